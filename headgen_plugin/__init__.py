@@ -1,0 +1,1 @@
+"""Headlines for news articles. This folder is also fairseq's `--user-dir`."""

@@ -1,0 +1,19 @@
+"""The `headgen` command. A subcommand imports its work when it runs, so that `--help` is instant."""
+
+import typer
+
+from headgen_plugin.cli import plugin_dir
+from headgen_plugin.errors import exit_on_user_error
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(plugin_dir.plugin_dir)
+
+
+@app.callback()
+def headgen() -> None:
+    """Write headlines for news articles, and train and score the models that do."""
+
+
+def main() -> None:
+    with exit_on_user_error():
+        app(prog_name="headgen")
