@@ -1,0 +1,1 @@
+"""Scoring headlines: ROUGE, the lead baseline and tables of results."""
