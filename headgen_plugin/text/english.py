@@ -1,0 +1,39 @@
+"""The closed classes of English words that casing and the search's guarantees rely on."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ARTICLES = _words("a an the")
+NEGATIONS = _words("not no never cannot neither nor none nobody nothing without")
+
+# Title Case leaves these in lower case.
+MINOR_WORDS = ARTICLES | _words("and as at but by for from in into nor of on onto or per to v via vs with")
+
+# Parts of a name that stay in lower case: van der Berg, al-Zarqawi.
+PARTICLES = _words("al bin da das de del della den der des di dos du el ibn la le ter van von zu")
+
+# A headline can't end on these. Particles that finish a verb ("steps down", "is over") are left out.
+DANGLING = MINOR_WORDS | _words(
+    "about across after against although amid amidst among are be because been before being between could despite "
+    "during every had has have her his if including is its may might must my near not our shall should since than "
+    "that their these this those though through toward towards under unless until upon versus was were what when "
+    "where whether which while who whom whose will within without would your"
+)
+
+FUNCTION_WORDS = (
+    DANGLING
+    | NEGATIONS
+    | _words(
+        "again all also am any around back both can did do does down each he here him how i it just me more most now "
+        "off only other out over she so some still such them then there they too up us very we why yet you "
+        "aren't can't couldn't didn't doesn't don't hasn't haven't isn't shouldn't wasn't weren't won't wouldn't"
+    )
+)
+
+# A full stop after these doesn't end a sentence.
+ABBREVIATIONS = _words(
+    "adm capt co col corp dr ft gen gov inc jr lt ltd maj mr mrs ms mt no prof rep rev sen sgt sr st v vs "
+    "jan feb aug sep sept oct nov dec"
+)

@@ -1,0 +1,40 @@
+"""The common words of a training text: what a headline may use although its article doesn't."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from headgen_plugin.text.casing import scan
+from headgen_plugin.text.english import FUNCTION_WORDS
+
+MAX_WORDS = 30_000
+MIN_COUNT = 3
+# "president" is capitalised more often than not, and is still a common word. "bush" and "china" are not.
+MIN_LOWER_SHARE = 0.2
+# Below this many words of text, a word seen once is all the evidence that there can be.
+SMALL_TEXT = 100_000
+_MAX_TRACKED = 500_000
+_SPELLED = re.compile(r"[^\W\d_]{2,}(?:'[a-z]+)?")
+
+
+def build_lexicon(lines: Iterable[str]) -> list[str]:
+    """The words that the text often writes in lower case, sorted. Memory doesn't grow with the text."""
+    counts: Counter[str] = Counter()
+    for line in lines:
+        counts.update(word.text for word in scan(line.replace("’", "'")) if not word.opens or word.text.islower())
+        if len(counts) > _MAX_TRACKED:
+            counts = Counter(dict(counts.most_common(_MAX_TRACKED // 2)))
+    totals: Counter[str] = Counter()
+    for word, count in counts.items():
+        totals[word.lower()] += count
+    least = MIN_COUNT if counts.total() > SMALL_TEXT else 1
+    common = [
+        word
+        for word, count in counts.most_common()
+        if count >= least and count >= MIN_LOWER_SHARE * totals[word] and word.islower() and _is_word(word)
+    ]
+    return sorted(common[:MAX_WORDS])
+
+
+def _is_word(word: str) -> bool:
+    return word in FUNCTION_WORDS or bool(_SPELLED.fullmatch(word))
