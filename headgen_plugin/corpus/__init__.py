@@ -1,0 +1,1 @@
+"""Articles, the formats that they come in, and the filters on article and headline pairs."""
