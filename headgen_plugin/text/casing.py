@@ -70,7 +70,7 @@ class _Evidence:
         """The spelling beside the same neighbour, which tells "New Zealand" from "new law"."""
         if after not in MINOR_WORDS and (spelling := self.pairs.get((key, after), (None,))[0]):
             return spelling
-        if before not in MINOR_WORDS and (before, key) in self.pairs:
+        if before and before not in MINOR_WORDS and (before, key) in self.pairs:
             return self.pairs[before, key][1]
         return None
 
@@ -149,7 +149,9 @@ def _as_in_article(word: Word, context: tuple[str, str, str], evidence: _Evidenc
     key = context[1]
     common = key in FUNCTION_WORDS or key in lexicon
     if word.text == key:
-        if key not in MINOR_WORDS and (spelling := evidence.in_context(*context)):
+        # A common word takes a capital only as part of a name: "new zealand", but not "prime minister".
+        before, after = ("" if other in lexicon or other in FUNCTION_WORDS else other for other in context[::2])
+        if key not in FUNCTION_WORDS and (spelling := evidence.in_context(before, key, after)):
             return spelling
         if common or key in evidence.inside.get(key, ()):
             return key

@@ -37,3 +37,31 @@ ABBREVIATIONS = _words(
     "adm capt co col corp dr ft gen gov inc jr lt ltd maj mr mrs ms mt no prof rep rev sen sgt sr st v vs "
     "jan feb aug sep sept oct nov dec"
 )
+
+# The first half of a name, which is no place to stop.
+NAME_OPENERS = PARTICLES | _words("abu buenos costa dr hong kuala las los mr mrs ms puerto san sri tel")
+
+# Words that carry a negation's sense, so that "denies" can stand for "did not".
+NEGATIVE_SENSE = _words(
+    "acquit acquits acquitted ban banned bans bar barred bars block blocked blocks cancel canceled cancelled cancels "
+    "clear cleared clears decline declined declines denial denied denies deny dismiss dismissed dismisses fail failed "
+    "fails failure halt halted halts lack lacks miss missed misses non oppose opposed opposes refusal refuse refused "
+    "refuses reject rejected rejects unable unharmed unhurt unlikely"
+)
+
+_NUMBER_VALUES = [*range(20), *range(20, 100, 10)]
+_CARDINALS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth seventieth "
+    "eightieth ninetieth"
+)
+CARDINALS = dict(zip(_NUMBER_VALUES, _CARDINALS.split(), strict=True))
+ORDINALS = dict(zip(_NUMBER_VALUES[1:], _ORDINALS.split(), strict=True))
+# Amounts that only the same word can ground.
+VAGUE_NUMBERS = _words(
+    "dozen dozens tens hundreds thousands millions billions trillions half twice thirds hundredth thousandth millionth"
+)

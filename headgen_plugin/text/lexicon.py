@@ -9,6 +9,8 @@ from headgen_plugin.text.english import FUNCTION_WORDS
 
 MAX_WORDS = 30_000
 MIN_COUNT = 3
+# A short string is often a fragment or a foreign word, so it has to be seen more often.
+MIN_COUNT_BY_LENGTH = {2: 25, 3: 6}
 # "president" is capitalised more often than not, and is still a common word. "bush" and "china" are not.
 MIN_LOWER_SHARE = 0.2
 # Below this many words of text, a word seen once is all the evidence that there can be.
@@ -27,11 +29,14 @@ def build_lexicon(lines: Iterable[str]) -> list[str]:
     totals: Counter[str] = Counter()
     for word, count in counts.items():
         totals[word.lower()] += count
-    least = MIN_COUNT if counts.total() > SMALL_TEXT else 1
+    small = counts.total() < SMALL_TEXT
     common = [
         word
         for word, count in counts.most_common()
-        if count >= least and count >= MIN_LOWER_SHARE * totals[word] and word.islower() and _is_word(word)
+        if (small or count >= MIN_COUNT_BY_LENGTH.get(len(word), MIN_COUNT))
+        and count >= MIN_LOWER_SHARE * totals[word]
+        and word.islower()
+        and _is_word(word)
     ]
     return sorted(common[:MAX_WORDS])
 

@@ -1,0 +1,88 @@
+"""Warnings: what can't be guaranteed, but can be noticed. Each reads "code: explanation"."""
+
+import re
+from collections.abc import Collection
+from functools import cached_property, lru_cache
+
+from headgen_plugin.text.english import FUNCTION_WORDS, NEGATIONS, NEGATIVE_SENSE
+from headgen_plugin.text.terms import TERM, fold, stem
+
+# A headline is flagged if its mean log-probability per token is below this.
+LOW_CONFIDENCE = -1.5
+# An article is flagged if known words hold less than this share of the letters of its uncapitalised words.
+MIN_KNOWN_SHARE = 0.4
+
+CUT = "article_cut: the article was too long, and only its opening was read"
+FOREIGN = "unknown_language: the text doesn't look like the language that the model was trained on"
+UNSURE = "low_confidence: the model is unsure of this headline"
+NEGATION_ADDED = "negation_added: the headline has a negation that the closest sentence of the article lacks"
+NEGATION_DROPPED = "negation_dropped: the article negates something that the headline states"
+EXTRACTED = "extracted: the model found no wording that meets the request, so this is made of the article's words"
+EMPTY = "empty_article: there are no words to write a headline from"
+NO_HEADLINE = "no_headline: none was found that meets the request; loosen the limits or the required and banned words"
+FEW_CANDIDATES = "few_candidates: fewer headlines that really differ were found than were asked for"
+
+_SENTENCES = 12  # A headline's claim comes from the opening, and a later sentence matches it mostly by chance.
+_LANGUAGE_SAMPLE = 1500
+_MIN_LETTERS = 30
+_SCOPE = 3  # How many words a negation may stand before the word that it negates.
+# These deny nothing.
+_IDIOMS = re.compile(r"\bnot (?:only|just)\b|\bno (?:fewer|less|more|later) than\b|\bno\. ?\d|\bor not\b", re.I)
+
+
+class Review:
+    """The warnings about one article and its headlines."""
+
+    def __init__(self, article: str, cut: bool, lexicon: Collection[str]) -> None:
+        self.article = article
+        self.cut = cut
+        self.lexicon = lexicon
+
+    def of_article(self) -> list[str]:
+        return [warning for warning, applies in ((CUT, self.cut), (FOREIGN, self._is_foreign())) if applies]
+
+    def of_headline(self, headline: str, mean_log_probability: float) -> list[str]:
+        return self._negation(_words(headline)) + ([UNSURE] if mean_log_probability < LOW_CONFIDENCE else [])
+
+    def _is_foreign(self) -> bool:
+        sample = self.article[:_LANGUAGE_SAMPLE]
+        words = TERM.findall(sample.lower() if sample.isupper() else sample)
+        plain = [word for word in words if word.isalpha() and word == word.lower()]
+        letters = sum(map(len, plain))
+        known = sum(len(word) for word in plain if word in self.lexicon or word in FUNCTION_WORDS)
+        return bool(self.lexicon) and letters >= _MIN_LETTERS and known < MIN_KNOWN_SHARE * letters
+
+    @cached_property
+    def _sentences(self) -> list[list[str]]:
+        return [_words(sentence) for sentence in self.article.split("\n", _SENTENCES)[:_SENTENCES]]
+
+    def _negation(self, headline: list[str]) -> list[str]:
+        roots = {_root(word) for word in headline if word not in FUNCTION_WORDS}
+        closest = max(self._sentences, key=lambda sentence: len(roots.intersection(map(_root, sentence))))
+        if any(map(_negates, headline)):
+            supported = any(_negates(word) or word in NEGATIVE_SENSE for word in closest)
+            return [] if supported else [NEGATION_ADDED]
+        if not NEGATIVE_SENSE.isdisjoint(headline):
+            return []
+        for index, word in enumerate(closest):
+            if _negates(word):
+                scope = (later for later in closest[index + 1 : index + 1 + _SCOPE] if later not in FUNCTION_WORDS)
+                negated = _root(next(scope, ""))
+                if negated in roots and negated not in map(_root, closest[:index]):
+                    return [NEGATION_DROPPED]
+        return []
+
+
+def _words(text: str) -> list[str]:
+    return TERM.findall(fold(_IDIOMS.sub(" ", text)))
+
+
+def _negates(word: str) -> bool:
+    return word in NEGATIONS or word.endswith("n't")
+
+
+@lru_cache(maxsize=50_000)
+def _root(word: str) -> str:
+    """A key that "resigns", "resigned" and "resigning" share."""
+    root = re.sub(r"(?<=\w{3})(?:ed|ing|e)$", "", stem(word))
+    return re.sub(r"(\w)\1$", r"\1", re.sub("i$", "y", root))
