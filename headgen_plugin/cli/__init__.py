@@ -2,10 +2,13 @@
 
 import typer
 
-from headgen_plugin.cli import plugin_dir
+from headgen_plugin.cli import lead, plugin_dir, score, table
 from headgen_plugin.errors import exit_on_user_error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(score.score)
+app.command()(lead.lead)
+app.command()(table.table)
 app.command()(plugin_dir.plugin_dir)
 
 

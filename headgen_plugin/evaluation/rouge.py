@@ -94,7 +94,7 @@ class Rouge:
 
     def tokens(self, text: str) -> list[str]:
         """The stems that are compared."""
-        kept = text.encode()[: self.byte_limit]
+        kept = text.encode(errors="surrogatepass")[: self.byte_limit]
         if self.unicode:
             # The limit may have cut the last character in half.
             words = _UNICODE_TOKEN.findall(unicodedata.normalize("NFKC", kept.decode(errors="ignore")).casefold())

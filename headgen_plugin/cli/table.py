@@ -1,0 +1,17 @@
+"""`headgen table`."""
+
+from typing import Annotated
+
+import typer
+
+
+def table(
+    systems: Annotated[
+        list[str], typer.Argument(metavar="NAME=FILE...", help="A row's name, and its file from `score --json`.")
+    ],
+    title: Annotated[str | None, typer.Option(help="A heading for the table.")] = None,
+) -> None:
+    """Print several systems' scores as a Markdown table."""
+    from headgen_plugin.evaluation.table import markdown_table, read_systems
+
+    print(markdown_table(read_systems(systems), title))

@@ -1,0 +1,41 @@
+import json
+from pathlib import Path
+
+import pytest
+
+ARTICLES = [
+    "TARNWICK, March 4 (Reuters) - The café\nshut on Monday.\n\nIts owner has moved to the coast to keep bees and "
+    "write a book.",
+    "",
+    "Rain\u2028fell.",
+]
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    path = tmp_path / "news.jsonl"
+    path.write_text("".join(json.dumps({"article": text}) + "\n" for text in ARTICLES))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("options", "first"),
+    [
+        ([], "The café shut on Monday. Its owner has moved to the coast to keep bees and"),
+        (["--words", 3], "The café shut"),
+        (["--chars", 11], "The café sh"),
+        (["--chars", 14], "The café shut"),
+    ],
+)
+def test_one_line_per_article_without_the_dateline(headgen, corpus, options, first):
+    assert headgen("lead", corpus, corpus, *options) == f"{first}\n\nRain fell.\n" * 2
+
+
+def test_two_lengths_are_refused(headgen, corpus):
+    assert "not both" in headgen("lead", corpus, "--words", 3, "--chars", 9, status=2)
+
+
+def test_its_output_can_be_scored_against_the_corpus(headgen):
+    examples = Path(__file__).parents[2] / "examples" / "valid.jsonl"
+    Path("lead.txt").write_text(headgen("lead", examples), encoding="utf-8")
+    assert json.loads(headgen("score", "lead.txt", examples, "--json"))["rouge1"]["recall"] > 50
