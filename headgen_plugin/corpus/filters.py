@@ -24,8 +24,10 @@ _WIRE_PATTERNS = {
     "namas": re.compile(rf"(?<![\w#])(?:{_WIRE_WORDS})(?![\w#])"),
     "namas-substring": re.compile(_WIRE_WORDS),
 }
-_MARKS = re.compile(r"[?()\[\]{}]")
-_FREE_STANDING = frozenset({"i", ":", "-", "by"})
+_MARKS = re.compile(r"[?()\[\]{}]|-[lr][rsc]b-")  # Line-aligned copies spell brackets as the Treebank does.
+_FREE_STANDING = frozenset({"i", "-", "by"})
+# Not found among the tokens, because Moses also splits the colon of 10:30, which Gigaword's tokeniser leaves whole.
+_FREE_COLON = re.compile(r"(?<!#):|:(?!#)")
 _DIGIT = re.compile(r"\d")
 
 
@@ -41,10 +43,16 @@ def drop_reason(
         return "long_headline"
     if rule == "basic":
         return None
-    if _WIRE_PATTERNS[rule].search(_fold(headline)):
+    folded = _fold(headline)
+    if _WIRE_PATTERNS[rule].search(folded):
         return "wire_word"
-    # Tokens come before folding: a tokeniser splits `##` and needs case to tell a full stop from an abbreviation.
-    return _token_reason(list(map(_fold, tokenize(headline))), list(map(_fold, tokenize(first_sentence))))
+    if _MARKS.search(folded):
+        return "question_or_bracket"
+    # Tokens come before folding: a tokeniser needs case to tell a full stop from an abbreviation's.
+    headline_tokens = list(map(_fold, tokenize(headline)))
+    if _FREE_STANDING.intersection(headline_tokens) or _FREE_COLON.search(folded):
+        return "byline_or_label"
+    return _token_reason(headline_tokens, list(map(_fold, tokenize(first_sentence))))
 
 
 def _fold(text: str) -> str:
@@ -52,10 +60,6 @@ def _fold(text: str) -> str:
 
 
 def _token_reason(headline: list[str], sentence: list[str]) -> str | None:
-    if any(map(_MARKS.search, headline)):
-        return "question_or_bracket"
-    if _FREE_STANDING.intersection(headline):
-        return "byline_or_label"
     if not _has_full_stop(sentence):
         return "no_full_stop"
     if len(sentence) not in _SENTENCE_TOKENS:

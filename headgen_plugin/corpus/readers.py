@@ -1,19 +1,63 @@
-"""One stream of articles from files in any known format."""
+"""One stream of articles from files, folders and pipes in any known format."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import BinaryIO, NamedTuple, NoReturn
 
-import smart_open
-
+from headgen_plugin.corpus import aligned, duc, gigaword, jsonl, plain
 from headgen_plugin.corpus.article import Article
+from headgen_plugin.corpus.gigaword import gigaword_files
+from headgen_plugin.corpus.lines import decode_lines, read_lines
+from headgen_plugin.corpus.source import Source
+from headgen_plugin.errors import UserError
+
+__all__ = ["gigaword_files", "read_articles", "read_stream"]
+
+
+class Format(NamedTuple):
+    """How to recognise a kind of input, and how to read it."""
+
+    matches: Callable[[Source], bool]
+    read: Callable[[Source], Iterator[Article]]
+
+
+def _refuse_folder(source: Source) -> NoReturn:
+    raise UserError(
+        f"{source.name} is a folder, but not of Gigaword, of DUC-2004 or with input.txt and task1_ref0.txt; "
+        "name the files in it"
+    )
+
+
+# The first match wins. Names are tried before contents, which only a text file has.
+_FORMATS = (
+    Format(aligned.matches, aligned.read),
+    Format(gigaword.is_folder, gigaword.read_folder),
+    Format(duc.is_folder, duc.read_folder),
+    Format(lambda source: source.is_folder, _refuse_folder),
+    Format(jsonl.is_named, jsonl.read),
+    Format(plain.has_foreign_suffix, plain.refuse),
+    Format(gigaword.is_file, gigaword.read_file),
+    Format(duc.is_document, duc.read_document),
+    Format(jsonl.opens_with_object, jsonl.read),
+    Format(plain.has_foreign_opening, plain.refuse),
+    Format(lambda source: True, plain.read),
+)
 
 
 def read_articles(paths: Sequence[Path], *, encoding: str = "utf-8") -> Iterator[Article]:
-    """Every article in `paths`, in order."""
+    """Every article in `paths`, in order, one in memory at a time. The text is raw: not yet cleaned or split."""
+    # A mistyped last path shouldn't wait to be reported until the others have been read.
     for path in paths:
-        with smart_open.open(path, encoding=encoding, newline="\n") as lines:
-            for number, record in enumerate(map(json.loads, filter(str.strip, lines)), 1):
-                headline = record.get("headline") or ()
-                headlines = (headline,) if isinstance(headline, str) else tuple(headline)
-                yield Article(str(record.get("id", number)), record["article"] or "", headlines)
+        if not path.exists():
+            raise UserError(f"{path} doesn't exist; check the path")
+    for path in aligned.without_partners(paths):
+        yield from _read(Source(str(path), read_lines(path, encoding), encoding, path))
+
+
+def read_stream(binary_stream: BinaryIO, name: str, *, encoding: str = "utf-8") -> Iterator[Article]:
+    """The articles in an uncompressed stream, such as standard input. JSON Lines are yielded as they arrive."""
+    yield from _read(Source(name, decode_lines(binary_stream, name, encoding), encoding))
+
+
+def _read(source: Source) -> Iterator[Article]:
+    return next(row for row in _FORMATS if row.matches(source)).read(source)

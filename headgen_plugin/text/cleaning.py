@@ -17,7 +17,9 @@ _DIGIT = re.compile(r"\d")
 def clean_line(text: str) -> str:
     """The text on one line, in NFC, with single spaces and no invisible characters."""
     # Sentencepiece writes a space as U+2581, so a literal one could not survive encoding.
-    text = _STRAY_JOINERS.sub("", _INVISIBLE.sub("", text).replace("▁", " "))
+    text = _INVISIBLE.sub("", text).replace("▁", " ")
+    if "\u200c" in text or "\u200d" in text:  # The pattern is slow, and few texts need it.
+        text = _STRAY_JOINERS.sub("", text)
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 

@@ -1,0 +1,60 @@
+"""The LDC's markup for news, which Gigaword and DUC share. It has no root and stray `&`, so XML parsers refuse it."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+
+from headgen_plugin.errors import UserError
+
+_DOCUMENT_START = re.compile(r"<DOC[ >]")
+_PARAGRAPH_TAG = re.compile(r"</?P>")
+_ENTITY = re.compile(r"&#?\w{1,10};")
+_TYPEWRITER_QUOTE = re.compile(r"``|''")
+
+
+def documents(lines: Iterable[str], name: str) -> Iterator[str]:
+    """Each DOC's markup as far as the end of its TEXT. Annotations follow that, and are most of an annotated file."""
+    markup: list[str] = []
+    start, wanted = 0, False
+    for number, line in enumerate(lines, 1):
+        if "<DOC" in line and _DOCUMENT_START.search(line):
+            if markup:
+                break
+            start, wanted = number, True
+        if wanted:
+            markup.append(line)
+            wanted = "</TEXT>" not in line
+        if markup and "</DOC>" in line:
+            yield "\n".join(markup)
+            markup, wanted = [], False
+    if markup:
+        raise UserError(
+            f"{name}, line {start}: this DOC never ends, so the file is cut short or damaged; copy it again"
+        )
+    if not start:
+        raise UserError(f"{name} holds no DOC element, so it isn't the corpus file that it seems; copy it again")
+
+
+def element(markup: str, tag: str) -> str:
+    """The content of the first such element, or "" if there is none."""
+    return markup.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0]
+
+
+def paragraphs(markup: str) -> list[str]:
+    """The content of each P in TEXT, or all of TEXT if it has no P."""
+    return list(filter(str.strip, _PARAGRAPH_TAG.split(element(markup, "TEXT"))))
+
+
+def body(markup: str) -> str:
+    """TEXT as plain text, with a blank line between paragraphs."""
+    return "\n\n".join(map(plain_text, paragraphs(markup)))
+
+
+def unescape(text: str) -> str:
+    # Only whole entities: HTML's rules would also find `&not` in "cash&notes".
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def plain_text(content: str) -> str:
+    """Hard-wrapped content on one line, with ordinary double quotes."""
+    return " ".join(_TYPEWRITER_QUOTE.sub('"', unescape(content)).split())
