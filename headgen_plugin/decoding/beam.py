@@ -95,6 +95,7 @@ class _Choice(NamedTuple):
     position: Any = None  # Known already for a guide's proposal.
 
 
+_BLOCK = 32
 _DEEPER = 1 << 30  # In place of a token: the rest of a row's vocabulary. It sorts after the row's favourites.
 
 
@@ -206,12 +207,12 @@ class _GuidedBeam(_Beam):
             yield _Choice(-row.end_total, index, self.settings.end)
 
     def _can_improve(self) -> bool:
-        """Whether a hypothesis is doing better than the finished ones.
+        """Whether an unfinished hypothesis is still more probable than the best finished one.
 
         Refusals let poor hypotheses into the beam, and those may finish before a good one does.
         """
-        best = max(hypothesis.score for hypothesis in self.finished)
-        return any(self._hypothesis(live.tokens, live.total).score > best for live in self.live)
+        best = max(self.finished, key=lambda hypothesis: hypothesis.score)
+        return any(live.total > best.log_probability for live in self.live)
 
     def _spare(self) -> Iterator[Hypothesis]:
         stops = [self._hypothesis(tokens, total) for tokens, (total, _) in self.stops.items()]
@@ -237,9 +238,9 @@ def beam_search(
     beams = [_Beam(settings) for _ in inputs] if guides is None else [_GuidedBeam(settings, guide) for guide in guides]
     state = model.encode(inputs, settings.max_chars)
     tokens = torch.full((len(inputs),), settings.end)
+    floor = -math.inf if guides is None else FLOOR
     while True:
         log_probs, state = model.step(state, tokens)
-        floor = -math.inf if guides is None else FLOOR
         log_probs = log_probs[:, : settings.size].float().cpu().nan_to_num(nan=floor, neginf=floor)
         log_probs[:, settings.pad] = -math.inf
         if bonus is not None:
@@ -258,7 +259,7 @@ def beam_search(
 def _rows(log_probs: torch.Tensor, totals: list[float], settings: BeamSettings) -> Iterator[_Row]:
     # Sums are made in float32, as fairseq makes them, so that close hypotheses keep its order.
     so_far = torch.tensor(totals, dtype=torch.float32)
-    best, favourites = log_probs.topk(min(2 * settings.beam, log_probs.size(1) - 1))
+    best, favourites = top_k(log_probs, min(2 * settings.beam, log_probs.size(1) - 1))
     return map(
         _Row,
         range(len(totals)),
@@ -267,3 +268,16 @@ def _rows(log_probs: torch.Tensor, totals: list[float], settings: BeamSettings) 
         (log_probs[:, settings.end] + so_far).tolist(),
         log_probs.numpy(),
     )
+
+
+def top_k(scores: torch.Tensor, k: int) -> tuple[torch.Tensor, torch.Tensor]:
+    """`scores.topk(k)`, several times faster on a CPU: the k best lie in the k blocks with the highest maxima."""
+    rows, size = scores.shape
+    blocks = size // _BLOCK
+    if blocks < 4 * k:
+        return scores.topk(k)
+    best_blocks = scores[:, : blocks * _BLOCK].unflatten(1, (blocks, _BLOCK)).amax(2).topk(k).indices
+    in_blocks = (best_blocks[:, :, None] * _BLOCK + torch.arange(_BLOCK)).flatten(1)
+    columns = torch.cat([in_blocks, torch.arange(blocks * _BLOCK, size).expand(rows, -1)], dim=1)
+    best, places = scores.gather(1, columns).topk(k)
+    return best, columns.gather(1, places)

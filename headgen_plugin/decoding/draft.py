@@ -51,6 +51,10 @@ def parse_chunk(text: str, phrase: str = "") -> Chunk:
 class Guarantee:
     """One promise about a headline. It is asked after each word, and again before the end."""
 
+    def admits(self, chunk: Chunk) -> bool:
+        """Whether the chunk may stand anywhere at all. The answer is remembered."""
+        return True
+
     def allows(self, draft: Draft) -> bool:
         """Whether the draft's last chunk may follow the others, which have been allowed already."""
         return True

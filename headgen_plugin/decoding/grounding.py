@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import takewhile
 
 from headgen_plugin.decoding.draft import Chunk, Draft, Guarantee
 from headgen_plugin.text.english import FUNCTION_WORDS
@@ -30,15 +31,17 @@ class GroundedWords(Guarantee):
                 self.spellings.update(name_forms(word))
         self.folded = set(map(fold, self.spellings))
 
+    def admits(self, chunk: Chunk) -> bool:
+        return self._grounds(chunk, opens=True)
+
     def allows(self, draft: Draft) -> bool:
         chunk = draft.chunks[-1]
-        if chunk.phrase:
-            return True
-        first = len(draft.terms) == len(chunk.terms)
-        for term in chunk.terms:
-            if not is_number(term.text) and not self._knows(term.text, chunk, first):
+        return len(draft.terms) == len(chunk.terms) or chunk.text.islower() or self._grounds(chunk, opens=False)
+
+    def _grounds(self, chunk: Chunk, opens: bool) -> bool:
+        for index, term in enumerate(chunk.terms):
+            if not (term.required or self._knows(term.text, chunk, opens and index == 0) or is_number(term.text)):
                 return False
-            first = False
         return True
 
     def _knows(self, term: str, chunk: Chunk, first: bool) -> bool:
@@ -52,7 +55,7 @@ class GroundedWords(Guarantee):
         if word == key:
             return common or key in self.folded or key in self.inflected
         if word[1:] == key[1:]:
-            return key in self.folded or (first and common)
+            return key in self.folded or (first and (common or key in self.inflected))
         # Nasa grounds NASA, but "us" doesn't ground US.
         return word.isupper() and not common and word.capitalize() in self.spellings
 
@@ -78,7 +81,9 @@ class GroundedNumbers(Guarantee):
         chunks = draft.chunks
         if not (chunks[-1].numeric or (len(chunks) > 1 and chunks[-2].numeric)):
             return 0
-        text = " ".join("," if chunk.phrase else chunk.text for chunk in chunks)
+        run = takewhile(lambda chunk: chunk.numeric or chunk.text == "and", reversed(chunks[:-1]))
+        last = "," if chunks[-1].phrase else chunks[-1].text
+        text = " ".join([*reversed([chunk.text for chunk in run]), last])
         for phrase, _, end in find_numbers(text):
             if phrase not in self.spellings:
                 return self.unfinished.get(phrase) if end == len(text) and text[-2:] not in ("'s", "’s") else None
@@ -94,8 +99,8 @@ class GroundedSymbols(Guarantee):
     def __init__(self, article: str) -> None:
         self.article = article
 
-    def allows(self, draft: Draft) -> bool:
-        return all(mark in self._ORDINARY or self._has(mark) for mark in draft.chunks[-1].shape)
+    def admits(self, chunk: Chunk) -> bool:
+        return chunk.shape == "w" or all(mark in self._ORDINARY or self._has(mark) for mark in chunk.shape)
 
     def _has(self, mark: str) -> bool:
         # These two stand for text that was lost, in an article as in a headline.

@@ -41,22 +41,30 @@ class Required(Guarantee):
     def __init__(self, phrases: Sequence[str]) -> None:
         self.phrases = phrases
         self.stems = [stems(phrase) for phrase in phrases]
+        self.last_stems = {phrase[-1] for phrase in self.stems}
 
-    def missing(self, draft: Draft) -> list[str]:
+    def _missing(self, draft: Draft) -> list[str]:
         present = [chunk.phrase for chunk in draft.chunks]
         return [phrase for phrase in self.phrases if phrase not in present]
 
+    def admits(self, chunk: Chunk) -> bool:
+        return not chunk.phrase or not TERM.search(chunk.shape, 1)
+
     def allows(self, draft: Draft) -> bool:
-        chunk = draft.chunks[-1]
-        if chunk.phrase:
-            return not TERM.search(chunk.shape, 1)
+        if self.last_stems.isdisjoint(draft.chunks[-1].stems):
+            return True
         # A hypothesis that spelled the phrase by itself has a twin that took the offer, and would say it twice.
         own = list(takewhile(lambda chunk: not chunk.phrase, reversed(draft.chunks)))
         words = tuple(word for chunk in reversed(own) for word in chunk.stems)
         return not any(contains(words, phrase) for phrase in self.stems)
 
     def owed(self, draft: Draft) -> int:
-        return sum(len(phrase) + 1 for phrase in self.missing(draft))
+        return sum(len(phrase) + 1 for phrase in self._missing(draft))
+
+    def accepts(self, draft: Draft) -> bool:
+        chunks = draft.chunks
+        tacked_on = len(chunks) > 1 and chunks[-1].phrase and chunks[-2].text[-1] in ",;-–—" and not chunks[-2].phrase
+        return not tacked_on and not self._missing(draft)
 
 
 class Banned(Guarantee):
@@ -83,8 +91,7 @@ class NoRepetition(Guarantee):
     def allows(self, draft: Draft) -> bool:
         terms = draft.terms
         first = len(terms) - len(draft.chunks[-1].terms)
-        for index in range(first, len(terms)):
-            term = terms[index]
+        for index, term in enumerate(draft.chunks[-1].terms, first):
             if term.stem in self.reserved and term.content and not term.required:
                 return False
             for earlier, other in enumerate(terms[:index]):
@@ -140,11 +147,12 @@ class Punctuation(Guarantee):
         rf"(?:[%°]|\+\+?)?(?:\.?[,:;?!]?{_CLOSE}{{0,2}}|\.?{_CLOSE}{{1,2}}[,:;.?!])"
     )
 
+    def admits(self, chunk: Chunk) -> bool:
+        return chunk.shape in ("w", "-", "–", "—", "&") or bool(self._WORD.fullmatch(chunk.shape))
+
     def allows(self, draft: Draft) -> bool:
-        shape = draft.chunks[-1].shape
-        if shape in ("-", "–", "—", "&"):
-            return len(draft.chunks) > 1 and draft.chunks[-2].shape[-1] in "w.%\"'”’)"
-        return shape == "w" or bool(self._WORD.fullmatch(shape))
+        chunks = draft.chunks
+        return bool(chunks[-1].terms) or (len(chunks) > 1 and chunks[-2].shape[-1] in "w.%\"'”’)")
 
 
 class Balanced(Guarantee):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from headgen_plugin.decoding.draft import Draft, Guarantee, parse_chunk
+from headgen_plugin.decoding.draft import Chunk, Draft, Guarantee, parse_chunk
 from headgen_plugin.decoding.speller import FreeSpeller
 
 
@@ -48,14 +48,15 @@ class HeadlineGuide:
         self.banks = len(phrases) + 1
         self.start = Cursor(Node(Draft()))
         self._checks = [each.allows for each in guarantees if type(each).allows is not Guarantee.allows]
+        self._filters = [each.admits for each in guarantees if type(each).admits is not Guarantee.admits]
+        self._admitted: dict[tuple[str, str], Chunk | None] = {}
 
     def add(self, node: Node, chunk: str, phrase: str = "") -> Node | None:
         """The draft with one more chunk, if every guarantee allows it."""
         key = (chunk, phrase)
         if key not in node.after:
-            draft = node.draft.plus(parse_chunk(chunk, phrase))
-            placed = node.placed | {phrase} if phrase else node.placed
-            node.after[key] = Node(draft, placed) if all(allows(draft) for allows in self._checks) else None
+            admitted = self._admit(chunk, phrase)
+            node.after[key] = self._allow(node, admitted) if admitted else None
         return node.after[key]
 
     def accepts(self, node: Node) -> bool:
@@ -103,6 +104,20 @@ class HeadlineGuide:
         if self.max_chars:
             mask &= self.speller.pieces.widths <= self.max_chars + 1 - len(position.node.draft.text + position.chunk)
         return np.flatnonzero(mask)
+
+    def _admit(self, text: str, phrase: str) -> Chunk | None:
+        key = (text, phrase)
+        if key not in self._admitted:
+            chunk = parse_chunk(text, phrase)
+            self._admitted[key] = chunk if all(admits(chunk) for admits in self._filters) else None
+        return self._admitted[key]
+
+    def _allow(self, node: Node, chunk: Chunk) -> Node | None:
+        draft = node.draft.plus(chunk)
+        for allows in self._checks:
+            if not allows(draft):
+                return None
+        return Node(draft, node.placed | {chunk.phrase} if chunk.phrase else node.placed)
 
     def _closed(self, position: Cursor) -> Node | None:
         """The draft if a space or the end came next."""

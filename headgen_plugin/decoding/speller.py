@@ -155,9 +155,9 @@ class GroundedSpeller(FreeSpeller):
 
     @cached_property
     def _short_words(self) -> list[str]:
-        """Words to try where any word could start."""
+        """Words to try where any word could start. "up" is as short as a last word can be."""
         words = {word for word in TERM.findall(self.article, 0, 400) if fold(word) not in FUNCTION_WORDS}
-        return sorted(words, key=lambda word: (len(word), word))[: 2 * _TRIES]
+        return ["up", *sorted(words, key=lambda word: (len(word), word))[: 2 * _TRIES]]
 
 
 def _open_term(chunk: str) -> str:

@@ -90,10 +90,10 @@ def is_title_case(headline: str) -> bool:
 
     A headline made of little but names looks the same in either style, and may be taken for Title Case.
     """
-    words = [word.text for word in scan(headline) if word.text[0].isalpha()]
+    # Styles differ on what follows a hyphen: President-elect, President-Elect.
+    words = [word.text for word in scan(headline) if word.text[0].isalpha() and word.gap != "-"]
     major = [word for word in words[1:] if word.lower() not in FUNCTION_WORDS and word.lower() not in PARTICLES]
-    lower = sum(word.islower() for word in major)
-    return len(major) >= 2 and lower * 6 <= len(major)
+    return len(major) >= 2 and not any(word.islower() for word in major)
 
 
 def recase(headline: str, article: str) -> str:

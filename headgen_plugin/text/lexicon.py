@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from headgen_plugin.text.casing import scan
-from headgen_plugin.text.english import FUNCTION_WORDS
+from headgen_plugin.text.english import FUNCTION_WORDS, PARTICLES
 
 MAX_WORDS = 30_000
 MIN_COUNT = 3
@@ -42,4 +42,6 @@ def build_lexicon(lines: Iterable[str]) -> list[str]:
 
 
 def _is_word(word: str) -> bool:
+    if word in PARTICLES:
+        return word == "van"
     return word in FUNCTION_WORDS or bool(_SPELLED.fullmatch(word))
