@@ -38,6 +38,8 @@ def _record(line: str, place: str) -> dict[str, Any]:
     try:
         record = _DECODER.decode(line)
     except json.JSONDecodeError as error:
+        if line.startswith("\r{", error.pos - 1):
+            raise UserError(f"{place}: a bare carriage return ends a record; save the file with LF or CRLF") from error
         raise UserError(f"{place}: not valid JSON ({error.msg}: column {error.pos + 1}); {_REMEDY}") from error
     except (RecursionError, ValueError) as error:
         raise UserError(f"{place}: JSON nested too deeply, or with too long a number; {_REMEDY}") from error

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 
-# Controls that aren't whitespace, the soft hyphen, zero-width and direction marks, byte order marks, and surrogates.
-# The zero-width joiner and non-joiner are absent: Persian words and emoji are spelled with them.
+# Terminal colour codes, controls that aren't whitespace, the soft hyphen, zero-width and direction marks, byte order
+# marks, and surrogates. The zero-width joiner and non-joiner are absent: Persian words and emoji are spelled with them.
 _INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]*m|"
     r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     r"\ud800-\udfff\ufeff\ufff9-\ufffc\ufffe\uffff]"
 )

@@ -55,6 +55,7 @@ def test_marks_returns_and_blank_lines_change_nothing(read, name):
         ('{"article": "cut', "not valid JSON.*on one line"),
         ('{"article": "A"} {"article": "B"}', "not valid JSON.*column 18"),
         ('{"article": ' + "[" * 100_000, "JSON nested too deeply"),
+        ('{"article": "A"}\r{"article": "B"}', "a bare carriage return"),
         ('"text"', "not a JSON object"),
         ('{"body": "T"}', "no \"article\" key among \\['body'\\]"),
         ('{"article": ["T"]}', '"article" is .*one string'),

@@ -13,6 +13,7 @@ from headgen_plugin.text.cleaning import clean_line, mask_digits
         ("Cafe\u200b\u0301", "Café"),
         (" a\rb\u2028c\x85d\xa0e▁f\t\n g\u3000", "a b c d e f g"),
         ("\ufeffco\xadop\u200ber\x00a\x1bte\u202e", "cooperate"),
+        ("\x1b[1;32mgreen\x1b[0m", "green"),
         ("a \ud83d b", "a b"),
         ("wa\u200dter \u200c", "water"),
         ("می\u200cرود 👩\u200d🚀", "می\u200cرود 👩\u200d🚀"),
