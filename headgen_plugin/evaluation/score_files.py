@@ -26,12 +26,12 @@ class _Item(NamedTuple):
 def score_files(hypotheses: Path, references: Sequence[Path], rouge: Rouge, *, encoding: str = "utf-8") -> CorpusScore:
     """Each of `references` covers the whole test set, and adds its references to those of every item."""
     headlines = _read_hypotheses(hypotheses, encoding)
-    columns = [_read_references(path, encoding) for path in references]
+    columns = [_read_references(path, encoding, len(headlines)) for path in references]
     for path, column in zip(references, columns, strict=True):
         if len(column) != len(headlines):
             raise UserError(
                 f"{hypotheses} has {len(headlines)} lines but {path} has {len(column)} items. Give exactly one "
-                "headline per item, in the same order; an empty line counts as one."
+                "headline per item, in the same order. A blank line counts, and a carriage return alone ends no line."
             )
     if not headlines:
         raise UserError(f"{hypotheses} is empty. Give one headline a line.")
@@ -59,15 +59,18 @@ def _read_hypotheses(path: Path, encoding: str) -> list[str]:
     return list(source.lines)
 
 
-def _read_references(path: Path, encoding: str) -> list[_Item]:
+def _read_references(path: Path, encoding: str, expected: int) -> list[_Item]:
     source = _open(path, encoding)
     if source.is_folder or _is_article_half(path, source) or gigaword.is_file(source):
         articles = read_articles([path], encoding=encoding)
     elif jsonl.is_named(source) or _JSON_OBJECT.match(source.opening()):
         articles = jsonl.read(source)
     else:
-        lines = enumerate(source.lines, start=1)
-        return [_Item(f"{path}, line {number}", (line,) if line.strip() else ()) for number, line in lines]
+        lines = list(source.lines)
+        # Editors leave blank lines at the end. Past the last hypothesis they can't be items.
+        while len(lines) > expected and not lines[-1].strip():
+            lines.pop()
+        return [_Item(f"{path}, line {at}", (line,) if line.strip() else ()) for at, line in enumerate(lines, start=1)]
     return [_Item(f"{path}, id {article.id}", article.headlines) for article in articles]
 
 

@@ -75,6 +75,7 @@ def test_every_form_of_reference_gives_one_result(headgen, references):
     [
         (("\ufeff" + "\r\n".join(FIRST) + "\r\n").encode(), "utf-8"),
         ("\n".join(FIRST).encode(), "utf-8"),
+        ("\n".join([*FIRST, "", " ", ""]).encode(), "utf-8"),
         *(("\n".join(FIRST).replace(" ", space).encode(), "utf-8") for space in "\r\x85\u2028"),
         ("\n".join(FIRST).encode("cp1252"), "cp1252"),
     ],
@@ -112,6 +113,8 @@ def test_a_brace_or_half_an_emoji_is_only_punctuation(headgen):
         (["hyp", "hyp", "three"], "hyp has 2 lines but three has 3 items"),
         (["three", "gap.jsonl"], "three has 3 lines but gap.jsonl has 2 items"),
         (["hyp", "gap", "gap.jsonl"], "Item 2 has no reference (gap, line 2; gap.jsonl, id a2)"),
+        (["gap", "one"], "gap has 2 lines but one has 1 items"),
+        (["one", "gap.jsonl"], "one has 1 lines but gap.jsonl has 2 items"),
         (["gap.jsonl", "hyp"], "gap.jsonl holds JSON"),
         (["hyp", "table.csv"], "table.csv: .csv files"),
         (["empty", "empty"], "empty is empty"),
@@ -120,7 +123,7 @@ def test_a_brace_or_half_an_emoji_is_only_punctuation(headgen):
     ],
 )
 def test_bad_input_is_refused(headgen, arguments, message):
-    files = {"hyp": HYPOTHESES, "three": "abc", "gap": ["a", ""], "table.csv": ["1,a", "2,b"], "empty": []}
+    files = {"hyp": HYPOTHESES, "one": "a", "three": "abc", "gap": ["a", ""], "table.csv": ["1,a", "2,b"], "empty": []}
     for name, lines in files.items():
         write(name, lines)
     corpus("gap.jsonl", ["a", None])
