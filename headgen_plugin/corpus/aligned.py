@@ -24,13 +24,13 @@ def matches(source: Source) -> bool:
     if source.path is None:
         return False
     name = uncompressed(source.path).name
-    is_articles = not source.is_folder and (name.endswith(tuple(_ENDINGS)) or bool(_headline_files(source.path)))
+    is_articles = not source.is_folder and (name.endswith(tuple(_ENDINGS)) or bool(headline_files(source.path)))
     return is_articles or _article_file(source.path) is not None
 
 
 def without_partners(paths: Sequence[Path]) -> list[Path]:
     """Leave out the headline files that will be read with their articles, as a glob like `train.*` names both."""
-    partners = {partner.resolve() for path in paths for partner in _headline_files(path)}
+    partners = {partner.resolve() for path in paths for partner in headline_files(path)}
     return [path for path in paths if path.resolve() not in partners]
 
 
@@ -40,7 +40,7 @@ def read(source: Source) -> Iterator[Article]:
     articles = _article_file(source.path) or source.path
     if articles != source.path and not source.is_folder:
         raise UserError(f"{source.name} holds headlines; name {articles}, and the two are read together")
-    partners = _headline_files(articles)
+    partners = headline_files(articles)
     if not partners:
         raise UserError(
             f"{articles} is named like one half of a line-aligned pair, but {_partner_name(articles)} is missing; "
@@ -71,7 +71,7 @@ def _swap_ending(name: str, endings: dict[str, str]) -> str | None:
     return next((name.removesuffix(old) + new for old, new in endings.items() if name.endswith(old)), None)
 
 
-def _headline_files(articles: Path) -> list[Path]:
+def headline_files(articles: Path) -> list[Path]:
     if uncompressed(articles).name == _INPUT:
         return _files_named(articles.parent, _REFERENCE.pattern)
     name = _partner_name(articles)
@@ -81,7 +81,7 @@ def _headline_files(articles: Path) -> list[Path]:
 def _article_file(path: Path) -> Path | None:
     """The articles that belong to a headline file, or that lie in a folder with their references."""
     if path.is_dir():
-        return next(filter(_headline_files, _files_named(path, re.escape(_INPUT))), None)
+        return next(filter(headline_files, _files_named(path, re.escape(_INPUT))), None)
     name = uncompressed(path).name
     wanted = _INPUT if _REFERENCE.fullmatch(name) else _swap_ending(name, {new: old for old, new in _ENDINGS.items()})
     return next(iter(_files_named(path.parent, re.escape(wanted))), None) if wanted else None

@@ -8,10 +8,10 @@ from headgen_plugin.corpus import aligned, duc, gigaword, jsonl, plain
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.corpus.gigaword import gigaword_files
 from headgen_plugin.corpus.lines import decode_lines, read_lines
-from headgen_plugin.corpus.source import Source
+from headgen_plugin.corpus.source import Source, files_under
 from headgen_plugin.errors import UserError
 
-__all__ = ["gigaword_files", "read_articles", "read_stream"]
+__all__ = ["gigaword_files", "read_articles", "read_stream", "source_files"]
 
 
 class Format(NamedTuple):
@@ -46,10 +46,7 @@ _FORMATS = (
 
 def read_articles(paths: Sequence[Path], *, encoding: str = "utf-8") -> Iterator[Article]:
     """Every article in `paths`, in order, one in memory at a time. The text is raw: not yet cleaned or split."""
-    # A mistyped last path shouldn't wait to be reported until the others have been read.
-    for path in paths:
-        if not path.exists():
-            raise UserError(f"{path} doesn't exist; check the path")
+    _check_paths(paths)
     for path in aligned.without_partners(paths):
         yield from _read(Source(str(path), read_lines(path, encoding), encoding, path))
 
@@ -57,6 +54,20 @@ def read_articles(paths: Sequence[Path], *, encoding: str = "utf-8") -> Iterator
 def read_stream(binary_stream: BinaryIO, name: str, *, encoding: str = "utf-8") -> Iterator[Article]:
     """The articles in an uncompressed stream, such as standard input. JSON Lines are yielded as they arrive."""
     yield from _read(Source(name, decode_lines(binary_stream, name, encoding), encoding))
+
+
+def source_files(paths: Sequence[Path]) -> list[Path]:
+    """Every file that `read_articles` may open, to tell whether a corpus has changed."""
+    _check_paths(paths)
+    files = [file for path in paths for file in (files_under(path) if path.is_dir() else [path])]
+    return files + [partner for path in paths for partner in aligned.headline_files(path)]
+
+
+def _check_paths(paths: Sequence[Path]) -> None:
+    """A mistyped last path shouldn't wait to be reported until the others have been read."""
+    for path in paths:
+        if not path.exists():
+            raise UserError(f"{path} doesn't exist; check the path")
 
 
 def _read(source: Source) -> Iterator[Article]:

@@ -24,6 +24,7 @@ class Pieces:
     def __init__(self, spellings: Sequence[bytes]) -> None:
         self.spellings = spellings
         self.widths = np.array([len(spelling.decode(errors="ignore")) for spelling in spellings])
+        self._longest = max(map(len, spellings))
         self.spelled = np.array([bool(spelling) for spelling in spellings])
         self.texts: list[str | None] = []  # None for an id that isn't whole characters.
         self._by_text: dict[str, list[int]] = defaultdict(list)
@@ -41,7 +42,7 @@ class Pieces:
 
     def starting(self, texts: Iterable[str]) -> list[int]:
         """The ids that spell the start of any of the folded texts, in any case."""
-        starts = {text[:end] for text in texts for end in range(1, len(text) + 1)}
+        starts = {text[:end] for text in texts for end in range(1, min(len(text), self._longest) + 1)}
         return [token for start in starts for token in self._by_text.get(start, ())]
 
     def next_bytes(self, characters: Iterable[str], partial: bytes) -> list[int]:
@@ -157,7 +158,7 @@ class GroundedSpeller(FreeSpeller):
     def _short_words(self) -> list[str]:
         """Words to try where any word could start. "up" is as short as a last word can be."""
         words = {word for word in TERM.findall(self.article, 0, 400) if fold(word) not in FUNCTION_WORDS}
-        return ["up", *sorted(words, key=lambda word: (len(word), word))[: 2 * _TRIES]]
+        return ["up", *sorted(words, key=lambda word: (len(word), word))[:_TRIES]]
 
 
 def _open_term(chunk: str) -> str:

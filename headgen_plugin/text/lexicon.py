@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 from headgen_plugin.text.casing import scan
 from headgen_plugin.text.english import FUNCTION_WORDS, PARTICLES
+from headgen_plugin.text.terms import inflections
 
 MAX_WORDS = 30_000
+MAX_ADDED = 3_000
 MIN_COUNT = 3
 # A short string is often a fragment or a foreign word, so it has to be seen more often.
 MIN_COUNT_BY_LENGTH = {2: 25, 3: 6}
@@ -38,7 +40,11 @@ def build_lexicon(lines: Iterable[str]) -> list[str]:
         and word.islower()
         and _is_word(word)
     ]
-    return sorted(common[:MAX_WORDS])
+    # Prose says "killed" where a headline says "kills", so each verb brings its present tense.
+    known = set(common)
+    present = (form for word in common if word.endswith(("ed", "ing")) for form in inflections(word, known))
+    added = dict.fromkeys(form for form in present if counts[form] >= MIN_LOWER_SHARE * totals[form])
+    return sorted({*common[: MAX_WORDS - MAX_ADDED], *list(added)[:MAX_ADDED]})
 
 
 def _is_word(word: str) -> bool:

@@ -72,7 +72,8 @@ def inflections(word: str, lexicon: Collection[str]) -> list[str]:
         # Spelling alone can't tell "quashed" from "quashe-d", so the verb has to be a known word.
         root = word.removesuffix("ed") if word.endswith("ed") else word.removesuffix("ing")
         guesses = [root + "e", root, root[:-1] if root[-2:-1] == root[-1:] else "", re.sub("i$", "y", root)]
-        return [_with_s(verb) for verb in guesses if len(verb) > 2 and verb in lexicon][:1]
+        verbs = [verb for verb in guesses if len(verb) > 2 and verb in lexicon and verb not in FUNCTION_WORDS]
+        return [_with_s(verb) for verb in verbs[:1]]
     if word.endswith(("ss", "us")) or not word.endswith("s"):
         return [_with_s(word)]
     if word.endswith(("sses", "xes", "shes")):

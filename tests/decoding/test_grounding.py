@@ -1,9 +1,26 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from headgen_plugin.decoding.draft import Draft, parse_chunk
 from headgen_plugin.decoding.grounding import GroundedNumbers, GroundedSymbols, GroundedWords
 
 LEXICON = {"quash", "vote", "deny", "stop", "talks", "china"}
+NUMBER_PARTS = [
+    "0",
+    "007",
+    "4.2",
+    "$5m",
+    "10-15",
+    "9" * 40,
+    "a",
+    "half",
+    "twenty",
+    "one",
+    "first",
+    "hundred",
+    "trillion",
+]
 
 
 def holds(guarantee, headline):
@@ -43,6 +60,11 @@ def holds(guarantee, headline):
 def test_numbers(article, grounded, invented):
     guarantee = GroundedNumbers(article)
     assert [text for text in grounded + invented if holds(guarantee, text)] == grounded
+
+
+@given(st.lists(st.sampled_from(NUMBER_PARTS), min_size=1, max_size=6).map(" ".join))
+def test_any_run_of_numbers_grounds_itself(text):
+    assert holds(GroundedNumbers(text), text)
 
 
 @pytest.mark.parametrize(

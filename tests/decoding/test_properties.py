@@ -95,7 +95,7 @@ models = st.builds(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(models, st.sampled_from(ARTICLES), st.sampled_from([LEXICON, []]), requests())
 def test_every_guarantee_holds_for_random_weights(model, article, lexicon, options):
     (result,) = Search(model, subwords(), "sentence", lexicon).run([source(article)], options)

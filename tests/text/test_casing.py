@@ -95,3 +95,9 @@ def test_the_lexicon_has_common_words_and_no_names():
 
 def test_a_large_text_must_repeat_a_word():
     assert build_lexicon(["the port " * 500] * 101 + ["a tpyo", "ing " * 4, "rare " * 3]) == ["port", "rare", "the"]
+
+
+def test_a_verb_brings_its_present_tense_unless_that_is_a_name():
+    lexicon = build_lexicon(["they kill and killed the thing, said Bill Gates of a gate that was gated"])
+    assert "kills" in lexicon
+    assert not {"gates", "thes"} & set(lexicon)

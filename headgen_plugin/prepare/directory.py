@@ -1,0 +1,87 @@
+"""A data directory's layout, and checked access to a finished one."""
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from headgen_plugin.errors import UserError
+from headgen_plugin.files import read_versioned, verify
+from headgen_plugin.vectors.pipeline import PIPELINE_FILES, TextPipeline
+from headgen_plugin.vectors.store import VectorStore, store_files
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+SOURCE, TARGET = "article", "headline"
+"""The two "languages" in the names of fairseq's files."""
+DICTIONARY = f"dict.{SOURCE}.txt"
+REMEDY = "run headgen prepare again"
+
+
+def records_file(split: str) -> str:
+    """Ids, articles and references: a corpus file in its own right."""
+    return f"{split}.records.jsonl"
+
+
+def sentences_file(split: str) -> str:
+    """Each article's sentences, their lower-cased words, and its first headline."""
+    return f"{split}.sentences.jsonl"
+
+
+def binarized_prefix(split: str, side: str) -> str:
+    return f"{split}.{SOURCE}-{TARGET}.{side}"
+
+
+def read_rows(path: Path) -> Iterator[dict[str, Any]]:
+    with path.open("rb") as lines:
+        yield from map(json.loads, lines)
+
+
+class DataDirectory:
+    """What `headgen prepare` wrote. A file is checked against the manifest before it is used."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = read_versioned(folder / MANIFEST, FORMAT_VERSION, "data directory")
+
+    def verify(self, names: Iterable[str]) -> None:
+        verify(self.folder, self.manifest["checksums"], names, REMEDY)
+
+    def size(self, split: str) -> int:
+        if split not in self.manifest["counts"]:
+            present = ", ".join(self.manifest["counts"])
+            raise UserError(f"{self.folder} has no {split} split, only {present}; give headgen prepare one")
+        return self.manifest["counts"][split]["kept"]
+
+    @cached_property
+    def pipeline(self) -> TextPipeline:
+        self.verify(PIPELINE_FILES)
+        return TextPipeline(self.folder)
+
+    def vectors(self, split: str) -> VectorStore:
+        size, store = self.size(split), VectorStore(self.folder, split)
+        if len(store) != size:
+            raise UserError(
+                f"{self.folder / store_files(split)[0]} has vectors for {len(store)} articles, but the {split} split "
+                f"has {size}; {REMEDY}"
+            )
+        self.verify(store_files(split))
+        return store
+
+    def binarized(self, split: str, side: str) -> Path:
+        """The path that fairseq's loader takes."""
+        prefix = binarized_prefix(split, side)
+        self.verify([f"{prefix}.bin", f"{prefix}.idx"])
+        return self.folder / prefix
+
+    def references(self, split: str) -> list[list[str]]:
+        return [row["headline"] for row in self._rows(records_file(split))]
+
+    def sentences(self, split: str) -> Iterator[tuple[list[str], bool]]:
+        """Each article's sentences, and whether it was cut."""
+        return ((row["sentences"], row["cut"]) for row in self._rows(sentences_file(split)))
+
+    def _rows(self, name: str) -> Iterator[dict[str, Any]]:
+        self.verify([name])
+        return read_rows(self.folder / name)

@@ -1,0 +1,54 @@
+"""What every stage of one `prepare` run is given."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed
+
+from headgen_plugin.prepare.directory import read_rows, sentences_file
+from headgen_plugin.prepare.settings import Settings
+from headgen_plugin.vectors.pipeline import TextPipeline
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+SHARD = 200
+UNSPLIT = "corpus"
+"""The key of files that are to be split by hash."""
+
+
+@dataclass
+class Job:
+    sources: Mapping[str, Sequence[Path]]
+    """The files of each split, or of UNSPLIT."""
+    encoding: str
+    settings: Settings
+    like: TextPipeline | None
+    jobs: int
+    work: Path
+    """The folder that holds the finished stages' files."""
+    counts: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Per split: `kept`, `sentences`, `cut`, and `dropped` by reason. The first stage gives them."""
+
+    def rows(self, split: str) -> Iterator[dict[str, Any]]:
+        return read_rows(self.work / sentences_file(split))
+
+    def sample(self, most: int) -> Iterator[dict[str, Any]]:
+        """At most `most` training articles, spread over the corpus."""
+        return islice(self.rows("train"), 0, None, -(-self.counts["train"]["kept"] // most))
+
+    def map(self, function: Callable[[list[Item]], Iterable[Result]], items: Iterable[Item]) -> Iterator[Result]:
+        """Apply `function` to shards of `items` on the job's workers, in order, with a few shards in memory."""
+        stream = iter(items)
+        shards = iter(lambda: list(islice(stream, SHARD)), [])
+        # A round at a time, because joblib reads ahead in another thread, and would buffer results without bound.
+        with Parallel(self.jobs) as parallel:
+            while round_ := list(islice(shards, 4 * self.jobs)):
+                if len(round_) == 1:
+                    yield from function(round_[0])
+                else:
+                    for results in parallel(map(delayed(function), round_)):
+                        yield from results

@@ -1,0 +1,92 @@
+"""`headgen prepare`: the stages in order, and what each depends on."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from headgen_plugin.errors import UserError
+from headgen_plugin.files import StagedFolder, checksum
+from headgen_plugin.prepare.binarize import binarize
+from headgen_plugin.prepare.directory import MANIFEST
+from headgen_plugin.prepare.encoder import train_encoder
+from headgen_plugin.prepare.job import UNSPLIT, Job
+from headgen_plugin.prepare.records import write_records
+from headgen_plugin.prepare.settings import Settings
+from headgen_plugin.prepare.stages import Stages
+from headgen_plugin.prepare.style import learn_style
+from headgen_plugin.prepare.subwords import learn_subwords
+from headgen_plugin.prepare.vectors import infer_vectors
+from headgen_plugin.vectors.pipeline import INPUT_FILES, STYLE_FILE, TextPipeline
+
+LEARNING_SETTINGS = ("vocab_size", "vector_dim", "vector_epochs", "vector_min_count", "vector_sentences")
+"""Those that a run with --like has no use for."""
+
+
+def prepare(
+    sources: Mapping[str, Sequence[Path]],
+    out: Path,
+    settings: Settings,
+    *,
+    like: TextPipeline | None = None,
+    encoding: str = "utf-8",
+    jobs: int = 1,
+) -> dict[str, dict[str, Any]]:
+    """Write a data directory, and return each split's counts. `sources` maps a split, or UNSPLIT, to its files."""
+    _check_sources(sources, like)
+    if like:
+        settings = replace(settings, **asdict(like.rules), filter_test=False)
+    described = {name: value for name, value in asdict(settings).items() if not (like and name in LEARNING_SETTINGS)}
+    staged = StagedFolder(out, MANIFEST)
+    job = Job(sources, encoding, settings, like, jobs, staged.path)
+    stages = Stages(staged)
+    try:
+        _run_stages(job, stages)
+    except UserError:
+        if not stages.done:
+            shutil.rmtree(staged.path)
+        raise
+    stages.finish({"settings": described, "counts": job.counts})
+    staged.publish()
+    return job.counts
+
+
+def _run_stages(job: Job, stages: Stages) -> None:
+    settings, like = job.settings, job.like
+    reading = [job.encoding, settings.mask_digits, settings.filter, settings.filter_test, settings.held_out]
+    job.counts = stages.run("records", [_identities(job.sources), reading], partial(write_records, job))
+    records = stages.key("records")
+    if like:
+        stages.run("pipeline", like.fingerprint, partial(_copy_pipeline, like))
+        subwords = encoder = like.fingerprint
+    else:
+        subwords = [records, asdict(settings.rules), settings.vocab_size]
+        encoder = [records, [getattr(settings, name) for name in LEARNING_SETTINGS if name.startswith("vector")]]
+        stages.run("subwords", subwords, partial(learn_subwords, job))
+        stages.run("encoder", encoder, partial(train_encoder, job))
+    inherited = checksum(like.folder / STYLE_FILE) if like else None
+    stages.run("style", [records, settings.recase, inherited], partial(learn_style, job))
+    stages.run("vectors", [records, encoder], partial(infer_vectors, job))
+    stages.run("binarize", [records, subwords], partial(binarize, job))
+
+
+def _check_sources(sources: Mapping[str, Sequence[Path]], like: TextPipeline | None) -> None:
+    if UNSPLIT in sources and len(sources) > 1:
+        raise UserError("give either corpus files to be split, or --train, --valid and --test, not both")
+    if not sources or not (like or {"train", UNSPLIT} & set(sources)):
+        raise UserError("there is nothing to train on; give corpus files or --train, or --like with --test")
+
+
+def _copy_pipeline(like: TextPipeline, out: Path) -> None:
+    for name in INPUT_FILES:
+        shutil.copyfile(like.folder / name, out / name)
+
+
+def _identities(sources: Mapping[str, Sequence[Path]]) -> dict[str, list[Any]]:
+    """What tells one corpus from another: each file's name, time of change and checksum."""
+    return {
+        split: [[file.name, file.stat().st_mtime_ns, checksum(file)] for file in source_files(paths)]
+        for split, paths in sources.items()
+    }

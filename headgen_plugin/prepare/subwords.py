@@ -1,0 +1,26 @@
+"""The stage that learns the BPE model."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+from headgen_plugin.files import write_json
+from headgen_plugin.prepare.job import Job
+from headgen_plugin.text.subwords import Subwords
+from headgen_plugin.vectors.pipeline import RULES_FILE, SUBWORDS_FILE
+
+SAMPLE_ARTICLES = 500_000
+OPENING_SENTENCES = 3
+
+
+def learn_subwords(job: Job, out: Path) -> None:
+    write_json(out / RULES_FILE, asdict(job.settings.rules))
+    (out / SUBWORDS_FILE).write_bytes(Subwords.train(_lines(job), job.settings.vocab_size).serialized)
+
+
+def _lines(job: Job) -> Iterator[str]:
+    """Text like that which a model reads and writes: openings and headlines."""
+    rules = job.settings.rules
+    for row in job.sample(SAMPLE_ARTICLES):
+        yield rules.target(row["headline"], row["sentences"])
+        yield from map(rules.mask, row["sentences"][: OPENING_SENTENCES if rules.opening_tokens else 1])

@@ -1,0 +1,55 @@
+"""The rules that turn an article into the sentences and words that a model reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from headgen_plugin.text.casing import recase
+from headgen_plugin.text.cleaning import clean_line, mask_digits
+from headgen_plugin.text.sentences import split_sentences
+from headgen_plugin.text.words import word_tokens
+
+MAX_SENTENCES = 100
+MAX_SENTENCE_CHARS = 2000
+
+
+class Segmented(NamedTuple):
+    sentences: list[str]
+    """Cleaned, with their real digits."""
+    cut: bool
+
+
+def segment(text: str, sentences: Sequence[str] | None = None) -> Segmented:
+    """An article's first sentences. `sentences` is the corpus's own split, where it has one."""
+    whole = split_sentences(text) if sentences is None else list(filter(None, map(clean_line, sentences)))
+    kept = [_shorten(sentence) for sentence in whole[:MAX_SENTENCES]]
+    return Segmented(kept, kept != whole)
+
+
+def _shorten(sentence: str) -> str:
+    return sentence if len(sentence) <= MAX_SENTENCE_CHARS else sentence[:MAX_SENTENCE_CHARS].rsplit(" ", 1)[0]
+
+
+@dataclass(frozen=True)
+class TextRules:
+    opening_tokens: int
+    """The word encoder reads the first sentence, and the next ones while they fit in this many subwords."""
+    mask_digits: bool
+    recase: bool
+    """Whether headlines are learned in their article's letter case, which lets a model copy their words."""
+
+    def mask(self, text: str) -> str:
+        return mask_digits(text) if self.mask_digits else text
+
+    def target(self, headline: str, sentences: Sequence[str]) -> str:
+        """A cleaned headline as a model learns to write it."""
+        return self.mask(recase(headline, "\n".join(sentences)) if self.recase else headline)
+
+    def words(self, sentence: str) -> list[str]:
+        """A sentence's word tokens, in their own case."""
+        # Moses would split a masked number at every #.
+        return word_tokens(mask_digits(sentence).replace("#", "0") if self.mask_digits else sentence)
+
+    def lower_words(self, sentence: str) -> list[str]:
+        """What Doc2Vec reads."""
+        return [word.lower() for word in self.words(sentence)]
