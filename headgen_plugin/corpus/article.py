@@ -1,6 +1,8 @@
 """The record that every reader yields."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -12,3 +14,5 @@ class Article:
     headlines: tuple[str, ...] = ()
     sentences: tuple[str, ...] | None = None
     """The corpus's own sentence split, where it has one."""
+    fields: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """The input record as it was: every column in order, with values that JSON can hold. Empty if it has no columns."""

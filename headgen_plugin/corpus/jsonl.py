@@ -63,4 +63,5 @@ def _article(record: dict[str, Any], default_id: str, place: str) -> Article:
         id=default_id if identifier in (None, "") else str(identifier),
         text=text or "",
         headlines=tuple(each for each in headlines if each and each.strip()),
+        fields=record,
     )

@@ -6,6 +6,7 @@ from typing import BinaryIO, NamedTuple, NoReturn
 
 from headgen_plugin.corpus import aligned, duc, gigaword, jsonl, plain
 from headgen_plugin.corpus.article import Article
+from headgen_plugin.corpus.columns import COMMON, Columns
 from headgen_plugin.corpus.gigaword import gigaword_files
 from headgen_plugin.corpus.lines import decode_lines, read_lines
 from headgen_plugin.corpus.source import Source, files_under
@@ -44,16 +45,18 @@ _FORMATS = (
 )
 
 
-def read_articles(paths: Sequence[Path], *, encoding: str = "utf-8") -> Iterator[Article]:
+def read_articles(paths: Sequence[Path], *, encoding: str = "utf-8", columns: Columns = COMMON) -> Iterator[Article]:
     """Every article in `paths`, in order, one in memory at a time. The text is raw: not yet cleaned or split."""
     _check_paths(paths)
     for path in aligned.without_partners(paths):
-        yield from _read(Source(str(path), read_lines(path, encoding), encoding, path))
+        yield from _read(Source(str(path), read_lines(path, encoding), encoding, path, columns))
 
 
-def read_stream(binary_stream: BinaryIO, name: str, *, encoding: str = "utf-8") -> Iterator[Article]:
+def read_stream(
+    stream: BinaryIO, name: str, *, encoding: str = "utf-8", columns: Columns = COMMON
+) -> Iterator[Article]:
     """The articles in an uncompressed stream, such as standard input. JSON Lines are yielded as they arrive."""
-    yield from _read(Source(name, decode_lines(binary_stream, name, encoding), encoding))
+    yield from _read(Source(name, decode_lines(stream, name, encoding), encoding, None, columns))
 
 
 def source_files(paths: Sequence[Path]) -> list[Path]:

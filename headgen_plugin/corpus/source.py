@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice, tee
 from pathlib import Path
 
+from headgen_plugin.corpus.columns import COMMON, Columns
 from headgen_plugin.corpus.lines import uncompressed
 
 
@@ -19,6 +20,7 @@ class Source:
     encoding: str
     path: Path | None = None
     """None for a stream."""
+    columns: Columns = COMMON
 
     @property
     def suffix(self) -> str:
