@@ -1,11 +1,17 @@
 """The `headgen` command. A subcommand imports its work when it runs, so that `--help` is instant."""
 
+import logging
+
 import typer
 
-from headgen_plugin.cli import lead, plugin_dir, score, table
+from headgen_plugin.cli import collect, export, lead, plugin_dir, prepare, score, table, write
 from headgen_plugin.errors import exit_on_user_error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(write.write)
+app.command(cls=prepare.PrepareCommand)(prepare.prepare)
+app.command()(collect.collect)
+app.command()(export.export)
 app.command()(score.score)
 app.command()(lead.lead)
 app.command()(table.table)
@@ -18,5 +24,7 @@ def headgen() -> None:
 
 
 def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("headgen_plugin").setLevel(logging.INFO)
     with exit_on_user_error():
         app(prog_name="headgen")

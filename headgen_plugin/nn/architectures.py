@@ -1,17 +1,19 @@
 """The table of architectures: each is a structure and a recipe, and every default is written here once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from headgen_plugin.nn.config import ModelConfig
+from headgen_plugin.nn.config import Config, ModelConfig, T5Config
 
 
 @dataclass(frozen=True)
 class Architecture:
-    config: ModelConfig
+    config: Config
     recipe: Mapping[str, Any]
     """Defaults for fairseq-train's own flags."""
+    fine_tuning: Mapping[str, Any] = field(default_factory=dict)
+    """What changes in the recipe under --from-bundle."""
 
 
 THESIS_RECIPE = {
@@ -37,7 +39,18 @@ SMALL_RECIPE = {
     "batch_size": 32,
     "max_epoch": 12,
     "best_checkpoint_metric": "rouge",
-    "no_epoch_checkpoints": True,
+}
+SMALL_FINE_TUNING = {"lr": [0.0005], "max_epoch": 4, "force_anneal": 3, "lr_shrink": 0.5}
+
+T5_RECIPE = {
+    "optimizer": "adam",
+    "lr": [0.001],
+    "warmup_updates": 20,
+    "force_anneal": 2,
+    "lr_shrink": 0.3,
+    "clip_norm": 1.0,
+    "batch_size": 16,
+    "max_epoch": 2,
 }
 
 SMALL_SIZE: dict[str, Any] = {
@@ -61,7 +74,11 @@ THESIS_SYSTEMS = {
     "dual_att_mlp": ModelConfig(encoder="dual", combine="mlp"),
 }
 
-ARCHITECTURES = {name: Architecture(config, THESIS_RECIPE) for name, config in THESIS_SYSTEMS.items()} | {
-    f"{name}_small": Architecture(replace(config, **SMALL_SIZE), SMALL_RECIPE)
-    for name, config in THESIS_SYSTEMS.items()
+ARCHITECTURES = {
+    **{name: Architecture(config, THESIS_RECIPE) for name, config in THESIS_SYSTEMS.items()},
+    **{
+        f"{name}_small": Architecture(replace(config, **SMALL_SIZE), SMALL_RECIPE, SMALL_FINE_TUNING)
+        for name, config in THESIS_SYSTEMS.items()
+    },
+    "sent2vec_t5": Architecture(T5Config(), T5_RECIPE, {"lr": [0.0003]}),
 }

@@ -9,10 +9,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from headgen_plugin.text.subwords import PAD
-from headgen_plugin.vectors.pipeline import ModelInput, TextPipeline
-from headgen_plugin.nn.config import ModelConfig
-
-NO_WORD = -1
+from headgen_plugin.vectors.pipeline import ModelInput
 
 
 class Sources(NamedTuple):
@@ -22,22 +19,19 @@ class Sources(NamedTuple):
     """[B, N, vector_dim] one per sentence."""
     sentence_mask: Tensor
     """[B, N] true at real sentences."""
-    words: Tensor | None = None
-    """[B, W] the opening as rows of Doc2Vec's word vectors, padded with NO_WORD."""
+
+    def to(self, device: torch.device) -> "Sources":
+        return Sources(*(part.to(device) for part in self))
 
 
-def collate(inputs: Sequence[ModelInput], pipeline: TextPipeline, config: ModelConfig) -> Sources:
-    """Pad what a model of this configuration reads."""
+def collate(inputs: Sequence[ModelInput]) -> Sources:
     # An empty article gets one zero vector, so that no attention is left with nothing to attend to.
     counts = torch.tensor([max(len(item.vectors), 1) for item in inputs])
     vectors = np.zeros((len(inputs), int(counts.max()), inputs[0].vectors.shape[1]), dtype=np.float32)
     for row, item in zip(vectors, inputs, strict=True):
         row[: len(item.vectors)] = item.vectors
-    words = None
-    if config.word_vectors == "doc2vec":
-        words = pad([pipeline.word_rows(item.tokens, config.reads_subwords) for item in inputs], NO_WORD)
     mask = torch.arange(vectors.shape[1]) < counts[:, None]
-    return Sources(pad([item.tokens for item in inputs], PAD), torch.from_numpy(vectors), mask, words)
+    return Sources(pad([item.tokens for item in inputs], PAD), torch.from_numpy(vectors), mask)
 
 
 def pad(rows: Sequence[Sequence[int]], value: int) -> Tensor:

@@ -1,9 +1,11 @@
-"""What decides a model's structure. The defaults are the thesis's baseline: Nematus as of January 2018."""
+"""What decides a model's structure. A cGRU's defaults are the thesis's baseline: Nematus as of January 2018."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from headgen_plugin.errors import UserError
+from headgen_plugin.vectors.pipeline import TextPipeline
 
 
 def flag(default: Any, help: str) -> Any:
@@ -13,6 +15,8 @@ def flag(default: Any, help: str) -> Any:
 
 @dataclass(frozen=True)
 class ModelConfig:
+    """A cGRU model."""
+
     encoder: Literal["words", "sequence", "dual"] = "words"
     word_vectors: Literal["learned", "doc2vec", "baseline"] = "learned"
     combine: Literal["mean", "concat", "mlp"] = "concat"
@@ -40,6 +44,29 @@ class ModelConfig:
 
 
 @dataclass(frozen=True)
+class T5Config:
+    """A pretrained T5 that reads sentence vectors after the opening."""
+
+    pretrained: str = flag("google/flan-t5-small", "a T5-family model's name on Hugging Face, or its folder")
+    lora_rank: int = flag(8, "rank of the LoRA adapters; 0 trains the whole model")
+    sentence_limit: int = flag(12, "the most sentence vectors to read; each costs as much as a subword")
+    prompt: str = flag("Write a headline:", "the words before the article")
+    dropout: float = flag(0.0, "dropout in T5's layers")
+    length_input: bool = flag(True, "tell the decoder how many characters remain, so that it plans for --max-chars")
+    structure: dict[str, Any] | None = None
+    """T5's own configuration, in a bundle that holds all of the weights and so needs no `pretrained`."""
+
+    def __post_init__(self) -> None:
+        if self.lora_rank < 0 or self.sentence_limit < 1:
+            raise UserError("--lora-rank must be at least 0, and --sentence-limit at least 1")
+        if not 0 <= self.dropout < 1:
+            raise UserError("--dropout must be at least 0 and below 1")
+
+
+Config = ModelConfig | T5Config
+
+
+@dataclass(frozen=True)
 class InputSizes:
     """What a model takes from its text pipeline."""
 
@@ -48,3 +75,9 @@ class InputSizes:
     vector_dim: int
     word_count: int
     """The size of Doc2Vec's vocabulary."""
+    word_rows: Callable[[Sequence[int], bool], list[int]]
+    """An opening's rows among Doc2Vec's word vectors, one per word or one per subword."""
+
+    @classmethod
+    def of(cls, pipeline: TextPipeline) -> "InputSizes":
+        return cls(pipeline.subwords.widths, pipeline.encoder.dim, len(pipeline.encoder.words), pipeline.word_rows)

@@ -13,6 +13,7 @@ from headgen_plugin.nn.copying import CopyGate, CopyHints
 from headgen_plugin.nn.embedding import Embedding
 from headgen_plugin.nn.encoders import Encoded
 from headgen_plugin.nn.length import LengthInput
+from headgen_plugin.nn.network import Decoded
 
 
 class State(NamedTuple):
@@ -25,26 +26,18 @@ class State(NamedTuple):
     """[B, t] the inputs so far."""
     limits: Tensor
     """[B] in characters."""
+    articles: Tensor
+    """[B] the article that each row belongs to."""
 
     def select(self, rows: Tensor) -> "State":
-        memories = [memory.select(rows) for memory in self.memories]
-        return State(memories, self.hidden[rows], self.history[rows], self.limits[rows])
-
-
-class Decoded(NamedTuple):
-    log_probs: Tensor
-    """[B, T, V], in float32."""
-    weights: list[Tensor]
-    """Each source's attention, [B, T, S]."""
-    contexts: list[Tensor]
-    """Each source's context before COMBINE, [B, T, 2 hidden]."""
-    copy_rate: Tensor | None
-    """[B, T]."""
-    state: State
+        # A beam mostly permutes rows within their article, which leaves the memories, by far the largest part, alone.
+        same = torch.equal(self.articles[rows], self.articles)
+        memories = self.memories if same else [memory.select(rows) for memory in self.memories]
+        return State(memories, self.hidden[rows], self.history[rows], self.limits[rows], self.articles[rows])
 
 
 class Decoder(nn.Module):
-    """s' = GRU1(E y, s); c = COMBINE(attention(s', H) per source); s = GRU2(c, s'); p = softmax(W tanh(W[s; E y; c]))."""
+    """s' = GRU1(E y, s); c = COMBINE(each attention(s', H)); s = GRU2(c, s'); p = softmax(W tanh(W[s; E y; c]))."""
 
     def __init__(self, config: ModelConfig, sizes: InputSizes, source_count: int) -> None:
         super().__init__()
@@ -67,7 +60,11 @@ class Decoder(nn.Module):
         """s_0 = tanh(W COMBINE(each source's mean annotation)) (section 4.2.5.1)."""
         means = [(item.annotations * item.mask[..., None]).sum(1) / item.mask.sum(1, keepdim=True) for item in sources]
         memories = [attention.remember(item) for attention, item in zip(self.attentions, sources, strict=True)]
-        return State(memories, torch.tanh(self.initial(self.combine(means))), limits.new_zeros(len(limits), 0), limits)
+        hidden, articles = (
+            torch.tanh(self.initial(self.combine(means))),
+            torch.arange(len(limits), device=limits.device),
+        )
+        return State(memories, hidden, limits.new_zeros(len(limits), 0), limits, articles)
 
     def forward(self, previous: Tensor, state: State) -> Decoded:
         """Take one step for each column of `previous` [B, T]: a whole headline in training, one token in a search."""

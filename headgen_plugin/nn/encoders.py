@@ -6,10 +6,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from headgen_plugin.nn.batch import NO_WORD, Sources
+from headgen_plugin.nn.batch import Sources, pad
 from headgen_plugin.nn.config import InputSizes, ModelConfig
 from headgen_plugin.nn.embedding import Embedding
 from headgen_plugin.text.subwords import PAD
+
+NO_WORD = -1
 
 
 class Encoded(NamedTuple):
@@ -44,7 +46,7 @@ class BidirectionalGRU(nn.Module):
 
 def take(sequences: Tensor, positions: Tensor) -> Tensor:
     """Rearrange each row of [B, S, D] by its own [B, S] positions."""
-    return sequences.gather(1, positions[..., None].expand_as(sequences))
+    return sequences.gather(1, positions[..., None].expand(-1, -1, sequences.size(2)))
 
 
 class WordEncoder(nn.Module):
@@ -85,6 +87,7 @@ class SequenceEncoder(nn.Module):
     def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
         super().__init__()
         self.reads_subwords = config.reads_subwords
+        self.word_rows = sizes.word_rows if config.word_vectors == "doc2vec" else None
         if config.word_vectors == "doc2vec":
             shape = (sizes.word_count + 1, sizes.vector_dim)  # The last row, of zeros, is for unknown words.
         else:
@@ -95,7 +98,10 @@ class SequenceEncoder(nn.Module):
         self.sequence = BidirectionalGRU(self.width, config)
 
     def forward(self, sources: Sources) -> list[Encoded]:
-        rows, filler = (sources.tokens, PAD) if sources.words is None else (sources.words, NO_WORD)
+        rows, filler = sources.tokens, PAD
+        if self.word_rows:
+            words = [self.word_rows(row[row != PAD].tolist(), self.reads_subwords) for row in sources.tokens]
+            rows, filler = pad(words, NO_WORD).to(rows.device), NO_WORD
         parts = [self.word_vectors[rows], sources.vectors.to(self.word_vectors.dtype)]
         # Both are 500 wide in the thesis. Otherwise zeros widen the narrower.
         inputs = torch.cat([functional.pad(part, (0, self.width - part.size(2))) for part in parts], dim=1)

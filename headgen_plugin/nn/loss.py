@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from headgen_plugin.nn.combine import Combine, Gated
-from headgen_plugin.nn.decoder import Decoded
+from headgen_plugin.nn.network import Decoded
 
 SOURCE_NAMES = ("word", "sentence")
 

@@ -1,16 +1,18 @@
 """An encoder and a decoder, put together as a configuration says."""
 
-import torch
 from torch import Tensor, nn
 
 from headgen_plugin.nn.batch import Sources
 from headgen_plugin.nn.config import InputSizes, ModelConfig
-from headgen_plugin.nn.decoder import Decoded, Decoder, State
+from headgen_plugin.nn.decoder import Decoder, State
 from headgen_plugin.nn.encoders import ENCODERS, WordEncoder
-from headgen_plugin.nn.length import NO_LIMIT
+from headgen_plugin.nn.length import LengthInput
+from headgen_plugin.nn.network import Decoded, Network
 
 
-class HeadlineModel(nn.Module):
+class HeadlineModel(Network):
+    config: ModelConfig
+
     def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
         super().__init__()
         self.config = config
@@ -22,7 +24,6 @@ class HeadlineModel(nn.Module):
                 self.encoder.embedding.weight = self.decoder.embedding.weight
 
     def initialize(self) -> None:
-        """Give the weights their values for the start of training. A model about to be loaded can skip it."""
         if self.config.init != "nematus":
             return
         for name, parameter in self.named_parameters():
@@ -34,13 +35,12 @@ class HeadlineModel(nn.Module):
             else:
                 nn.init.normal_(parameter, std=0.01)
 
-    def start(self, sources: Sources, limits: Tensor | None = None) -> State:
-        """Encode the articles. `limits` [B] are the characters that each headline may take."""
-        if limits is None:
-            limits = torch.full_like(sources.tokens[:, 0], NO_LIMIT)
+    @property
+    def length_input(self) -> LengthInput | None:
+        return self.decoder.length
+
+    def encode(self, sources: Sources, limits: Tensor) -> State:
         return self.decoder.start(self.encoder(sources), limits)
 
-    def forward(self, sources: Sources, previous: Tensor) -> Decoded:
-        """Score whole headlines. `previous` [B, T] is </s> and then each headline without its own </s>."""
-        limits = self.decoder.length.draw_limits(previous) if self.training and self.decoder.length else None
-        return self.decoder(previous, self.start(sources, limits))
+    def decode(self, previous: Tensor, state: State) -> Decoded:
+        return self.decoder(previous, state)

@@ -20,7 +20,9 @@ def train_encoder(job: Job, out: Path) -> None:
         sample = Path(scratch) / "sentences.txt"
         with sample.open("w", encoding="utf-8") as file:
             file.writelines(" ".join(words) + "\n" for words in _sample(job))
-        model = train_gensim(LineSentence(sample), settings.vector_dim, settings.vector_epochs, settings.vector_min_count)
+        model = train_gensim(
+            LineSentence(sample), settings.vector_dim, settings.vector_epochs, settings.vector_min_count
+        )
     from_gensim(model).save(out)
 
 

@@ -8,6 +8,9 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 
+from headgen_plugin.corpus.article import Article
+from headgen_plugin.corpus.columns import Columns
+from headgen_plugin.corpus.readers import read_articles
 from headgen_plugin.prepare.directory import read_rows, sentences_file
 from headgen_plugin.prepare.settings import Settings
 from headgen_plugin.vectors.pipeline import TextPipeline
@@ -25,6 +28,7 @@ class Job:
     sources: Mapping[str, Sequence[Path]]
     """The files of each split, or of UNSPLIT."""
     encoding: str
+    columns: Columns
     settings: Settings
     like: TextPipeline | None
     jobs: int
@@ -32,6 +36,9 @@ class Job:
     """The folder that holds the finished stages' files."""
     counts: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Per split: `kept`, `sentences`, `cut`, and `dropped` by reason. The first stage gives them."""
+
+    def articles(self, split: str) -> Iterator[Article]:
+        return read_articles(self.sources[split], encoding=self.encoding, columns=self.columns)
 
     def rows(self, split: str) -> Iterator[dict[str, Any]]:
         return read_rows(self.work / sentences_file(split))

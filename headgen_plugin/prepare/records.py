@@ -4,12 +4,11 @@ import heapq
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
-
-from contextlib import ExitStack
 
 from tqdm import tqdm
 
@@ -65,7 +64,9 @@ def write_records(job: Job, out: Path) -> dict[str, dict[str, Any]]:
             for name, row in (records_file(item.split), item.record), (sentences_file(item.split), item.text):
                 if name not in files:
                     # A lone surrogate, which JSON input can hold, is written back as its JSON escape.
-                    files[name] = stack.enter_context((out / name).open("w", encoding="utf-8", errors="backslashreplace"))
+                    files[name] = stack.enter_context(
+                        (out / name).open("w", encoding="utf-8", errors="backslashreplace")
+                    )
                 print(json.dumps(row, ensure_ascii=False), file=files[name])
     _refuse_empty(job, tallies)
     return {split: vars(tallies[split]) for split in ("train", "valid", "test") if split in tallies}
@@ -118,4 +119,6 @@ def _refuse_empty(job: Job, tallies: dict[str, Tally]) -> None:
             files = ", ".join(map(str, job.sources.get(split) or job.sources[UNSPLIT]))
             reasons = ", ".join(f"{count} {reason}" for reason, count in tally.dropped.most_common())
             cause = f"every pair was dropped ({reasons})" if reasons else "there is no article in it"
-            raise UserError(f"{files}: nothing is left for the {split} split: {cause}; each needs an article and a headline")
+            raise UserError(
+                f"{files}: nothing is left for the {split} split: {cause}; each needs an article and a headline"
+            )

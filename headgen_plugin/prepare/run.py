@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from headgen_plugin.corpus.columns import Columns
+from headgen_plugin.corpus.readers import gigaword_files, source_files
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import StagedFolder, checksum
 from headgen_plugin.prepare.binarize import binarize
@@ -21,8 +23,34 @@ from headgen_plugin.prepare.subwords import learn_subwords
 from headgen_plugin.prepare.vectors import infer_vectors
 from headgen_plugin.vectors.pipeline import INPUT_FILES, STYLE_FILE, TextPipeline
 
-LEARNING_SETTINGS = ("vocab_size", "vector_dim", "vector_epochs", "vector_min_count", "vector_sentences")
+VECTOR_SETTINGS = ("vector_dim", "vector_epochs", "vector_min_count", "vector_sentences")
+LEARNING_SETTINGS = ("vocab_size", "pretrained", *VECTOR_SETTINGS)
 """Those that a run with --like has no use for."""
+
+
+def gather_sources(
+    corpus: list[Path] | None,
+    train: list[Path] | None,
+    valid: list[Path] | None,
+    test: list[Path] | None,
+    gigaword: Path | None = None,
+) -> dict[str, list[Path]]:
+    """Each split's files. With a Gigaword folder, those given are lists of its months."""
+    given = {UNSPLIT: corpus, "train": train, "valid": valid, "test": test}
+    return {
+        split: [file for path in paths for file in gigaword_files(gigaword, path)] if gigaword else paths
+        for split, paths in given.items()
+        if paths
+    }
+
+
+def describe(counts: Mapping[str, Mapping[str, Any]]) -> str:
+    lines = []
+    for split, count in counts.items():
+        notes = [f"{number} dropped: {reason}" for reason, number in sorted(count["dropped"].items())]
+        notes += [f"{count['cut']} cut short"] if count["cut"] else []
+        lines.append(", ".join([f"{split}: {count['kept']} articles", f"{count['sentences']} sentences", *notes]))
+    return "\n".join(lines)
 
 
 def prepare(
@@ -32,6 +60,7 @@ def prepare(
     *,
     like: TextPipeline | None = None,
     encoding: str = "utf-8",
+    columns: Columns | None = None,
     jobs: int = 1,
 ) -> dict[str, dict[str, Any]]:
     """Write a data directory, and return each split's counts. `sources` maps a split, or UNSPLIT, to its files."""
@@ -40,7 +69,7 @@ def prepare(
         settings = replace(settings, **asdict(like.rules), filter_test=False)
     described = {name: value for name, value in asdict(settings).items() if not (like and name in LEARNING_SETTINGS)}
     staged = StagedFolder(out, MANIFEST)
-    job = Job(sources, encoding, settings, like, jobs, staged.path)
+    job = Job(sources, encoding, columns or Columns(), settings, like, jobs, staged.path)
     stages = Stages(staged)
     try:
         _run_stages(job, stages)
@@ -56,14 +85,16 @@ def prepare(
 def _run_stages(job: Job, stages: Stages) -> None:
     settings, like = job.settings, job.like
     reading = [job.encoding, settings.mask_digits, settings.filter, settings.filter_test, settings.held_out]
-    job.counts = stages.run("records", [_identities(job.sources), reading], partial(write_records, job))
+    job.counts = stages.run(
+        "records", [_identities(job.sources), asdict(job.columns), reading], partial(write_records, job)
+    )
     records = stages.key("records")
     if like:
         stages.run("pipeline", like.fingerprint, partial(_copy_pipeline, like))
         subwords = encoder = like.fingerprint
     else:
-        subwords = [records, asdict(settings.rules), settings.vocab_size]
-        encoder = [records, [getattr(settings, name) for name in LEARNING_SETTINGS if name.startswith("vector")]]
+        subwords = [records, asdict(settings.rules), settings.vocab_size, settings.pretrained]
+        encoder = [records, [getattr(settings, name) for name in VECTOR_SETTINGS]]
         stages.run("subwords", subwords, partial(learn_subwords, job))
         stages.run("encoder", encoder, partial(train_encoder, job))
     inherited = checksum(like.folder / STYLE_FILE) if like else None

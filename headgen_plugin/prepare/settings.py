@@ -1,9 +1,12 @@
 """What `headgen prepare` can be told, and its presets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, get_args
 
 from headgen_plugin.corpus.filters import FilterRule
+from headgen_plugin.errors import UserError
 from headgen_plugin.text.segmenting import TextRules
+from headgen_plugin.vectors.pipeline import TextPipeline
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Settings:
     vector_min_count: int
     vector_sentences: int | None
     """The most sentences to train Doc2Vec on; None for the thesis's one per article."""
+    pretrained: str | None = None
+    """The T5 model whose subwords to use instead of learning new ones."""
 
     @property
     def rules(self) -> TextRules:
@@ -55,3 +60,17 @@ PRESETS = {
         vector_sentences=None,
     ),
 }
+
+
+def choose_settings(preset: str | None, like: TextPipeline | None, **flags: Any) -> Settings:
+    """A preset, changed by those `flags` that aren't None."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    if (preset or "small") not in PRESETS:
+        raise UserError(f"there is no preset {preset!r}; choose {' or '.join(PRESETS)}")
+    if given.get("filter", "basic") not in get_args(FilterRule):
+        raise UserError(f"there is no filter {given['filter']!r}; choose one of {', '.join(get_args(FilterRule))}")
+    if like and (fixed := sorted(given.keys() - {"filter"})):
+        raise UserError(f"--like reuses a text pipeline as it is; leave out --{fixed[0].replace('_', '-')}")
+    if {"pretrained", "vocab_size"} <= given.keys():
+        raise UserError("--pretrained brings its own subwords; leave out --vocab-size")
+    return replace(PRESETS[preset or "small"], **given)

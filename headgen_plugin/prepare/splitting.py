@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator
 
 from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.readers import read_articles
 from headgen_plugin.prepare.job import UNSPLIT, Job
 from headgen_plugin.text.cleaning import clean_line
 
@@ -20,11 +19,11 @@ def position(article: Article) -> float:
 
 def assign_splits(job: Job) -> Iterator[tuple[str, Article]]:
     if UNSPLIT not in job.sources:
-        for split, paths in job.sources.items():
-            yield from ((split, article) for article in read_articles(paths, encoding=job.encoding))
+        for split in job.sources:
+            yield from ((split, article) for article in job.articles(split))
         return
-    test_end, valid_end = _bounds(read_articles(job.sources[UNSPLIT], encoding=job.encoding))
-    for article in read_articles(job.sources[UNSPLIT], encoding=job.encoding):
+    test_end, valid_end = _bounds(job.articles(UNSPLIT))
+    for article in job.articles(UNSPLIT):
         place = position(article)
         yield "test" if place <= test_end else "valid" if place <= valid_end else "train", article
 

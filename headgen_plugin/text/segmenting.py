@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from headgen_plugin.text.casing import recase
 from headgen_plugin.text.cleaning import clean_line, mask_digits
+from headgen_plugin.text.datelines import strip_dateline
 from headgen_plugin.text.sentences import split_sentences
 from headgen_plugin.text.words import word_tokens
 
+MAX_ARTICLE_CHARS = 100_000
 MAX_SENTENCES = 100
 MAX_SENTENCE_CHARS = 2000
 
@@ -21,9 +23,16 @@ class Segmented(NamedTuple):
 
 def segment(text: str, sentences: Sequence[str] | None = None) -> Segmented:
     """An article's first sentences. `sentences` is the corpus's own split, where it has one."""
-    whole = split_sentences(text) if sentences is None else list(filter(None, map(clean_line, sentences)))
+    if sentences is None:
+        text = text.strip()
+        whole, too_long = split_sentences(text[:MAX_ARTICLE_CHARS]), len(text) > MAX_ARTICLE_CHARS
+        if too_long and len(whole) > 1:
+            whole.pop()  # It may have lost its end.
+    else:
+        lines = list(filter(None, map(clean_line, sentences)))
+        whole, too_long = list(filter(None, [*map(strip_dateline, lines[:1]), *lines[1:]])), False
     kept = [_shorten(sentence) for sentence in whole[:MAX_SENTENCES]]
-    return Segmented(kept, kept != whole)
+    return Segmented(kept, too_long or kept != whole)
 
 
 def _shorten(sentence: str) -> str:
@@ -47,8 +56,7 @@ class TextRules:
 
     def words(self, sentence: str) -> list[str]:
         """A sentence's word tokens, in their own case."""
-        # Moses would split a masked number at every #.
-        return word_tokens(mask_digits(sentence).replace("#", "0") if self.mask_digits else sentence)
+        return word_tokens(self.mask(sentence))
 
     def lower_words(self, sentence: str) -> list[str]:
         """What Doc2Vec reads."""

@@ -71,6 +71,10 @@ class Subwords:
             return bytes.fromhex(self.pieces[token][3:5])
         return self.pieces[token].replace(WORD_START, " ").encode()
 
+    def fold(self, text: str) -> str:
+        """The text as this vocabulary can spell it, with the same number of characters."""
+        return text
+
     def encode(self, text: str) -> list[int]:
         return self._model.encode(text)
 

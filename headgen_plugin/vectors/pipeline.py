@@ -1,4 +1,4 @@
-"""The one way from an article to a model's input, and from a model's output back to text.
+"""The one way from an article to a model's input.
 
 A data directory and a bundle hold the same pipeline files, so training, fairseq-interactive and `write` can't disagree.
 """
@@ -14,9 +14,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from headgen_plugin.files import checksum, fingerprint, read_json
-from headgen_plugin.text.casing import apply_case
 from headgen_plugin.text.segmenting import TextRules
 from headgen_plugin.text.subwords import END, Subwords
+from headgen_plugin.text.t5_subwords import load_subwords
 from headgen_plugin.vectors.doc2vec import ARRAYS_FILE, SETTINGS_FILE, Doc2Vec
 
 RULES_FILE = "text-rules.json"
@@ -56,7 +56,7 @@ class TextPipeline:
 
     @cached_property
     def subwords(self) -> Subwords:
-        return Subwords((self.folder / SUBWORDS_FILE).read_bytes())
+        return load_subwords((self.folder / SUBWORDS_FILE).read_bytes())
 
     @cached_property
     def encoder(self) -> Doc2Vec:
@@ -73,7 +73,9 @@ class TextPipeline:
     def inputs(self, articles: Sequence[Sequence[str]]) -> list[ModelInput]:
         """The model's input for each article, given as its sentences."""
         vectors = self.vectors([[self.rules.lower_words(sentence) for sentence in article] for article in articles])
-        return [ModelInput([*self.opening(article), END], rows) for article, rows in zip(articles, vectors, strict=True)]
+        return [
+            ModelInput([*self.opening(article), END], rows) for article, rows in zip(articles, vectors, strict=True)
+        ]
 
     def vectors(self, articles: Sequence[Sequence[Sequence[str]]]) -> list[np.ndarray]:
         """Each article's sentence vectors, from its sentences' lower-cased words."""
@@ -89,11 +91,6 @@ class TextPipeline:
                 break
             tokens += more
         return tokens[:MAX_OPENING_TOKENS]
-
-    def headline(self, tokens: Sequence[int]) -> str:
-        """A model's output as a reader sees it."""
-        text = self.subwords.decode(tokens)
-        return apply_case(text, self.style.case) if self.style.case else text
 
     def word_rows(self, tokens: Sequence[int], per_subword: bool) -> list[int]:
         """An opening as rows of Doc2Vec's word vectors, one per word or, for copying, one per subword.

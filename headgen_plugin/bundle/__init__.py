@@ -1,0 +1,1 @@
+"""A trained model as one folder, and the class that writes headlines with it. Nothing here imports fairseq."""

@@ -1,0 +1,39 @@
+"""A bundle's layout, and checked access to one."""
+
+from pathlib import Path
+
+from headgen_plugin.errors import UserError
+from headgen_plugin.files import read_versioned, verify
+from headgen_plugin.prepare.directory import MANIFEST, DataDirectory
+from headgen_plugin.vectors.pipeline import PIPELINE_FILES, TextPipeline
+
+FORMAT_VERSION = 1
+INDEX = "bundle.json"
+WEIGHTS = "model.safetensors"
+CARD = "README.md"
+BUILT_IN = Path(__file__).parent.parent / "builtin"
+BUILT_IN_NAMES = ("fast", "best")
+
+
+class Bundle:
+    """`model` is a folder, or the name of a built-in model. A folder with such a name is given as `./fast`."""
+
+    def __init__(self, model: str | Path) -> None:
+        self.folder = BUILT_IN / model if model in BUILT_IN_NAMES else Path(model)
+        index = read_versioned(self.folder / INDEX, FORMAT_VERSION, "bundle")
+        if missing := {"arch", "config", "checksums"} - index.keys():
+            raise UserError(f"{self.folder / INDEX} is damaged: it has no {min(missing)}; export the bundle again")
+        verify(self.folder, index["checksums"], [*PIPELINE_FILES, WEIGHTS], "restore it or export the bundle again")
+        self.arch: str = index["arch"]
+        self.config: dict[str, object] = index["config"]
+        self.pipeline = TextPipeline(self.folder)
+        self.weights_file = self.folder / WEIGHTS
+
+
+def open_pipeline(place: str) -> TextPipeline:
+    """The text pipeline of a data directory or of a bundle."""
+    if place in BUILT_IN_NAMES or Path(place, INDEX).is_file():
+        return Bundle(place).pipeline
+    if Path(place, MANIFEST).is_file():
+        return DataDirectory(Path(place)).pipeline
+    raise UserError(f"{place} is neither a data directory nor a bundle: it has no {MANIFEST} and no {INDEX}")

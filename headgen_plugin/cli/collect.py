@@ -1,0 +1,18 @@
+"""`headgen collect`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def collect(
+    log: Annotated[Path, typer.Argument(metavar="GENERATE_OUTPUT", help="What fairseq-generate printed; - for stdin.")],
+    data: Annotated[Path, typer.Option("--data", metavar="DATA", help="The data directory that it read.")],
+    split: Annotated[str | None, typer.Option(help="Its --gen-subset.  [default: as its log says, or test]")] = None,
+) -> None:
+    """Print fairseq-generate's headlines as plain text, one a line, in the input's order."""
+    from headgen_plugin.evaluation.collect import collect
+
+    for headline in collect(log, data, split):
+        print(headline)

@@ -1,0 +1,20 @@
+"""`headgen export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def export(
+    checkpoints: Annotated[
+        list[Path], typer.Argument(metavar="CHECKPOINT...", help="A checkpoint, or several of one run to average.")
+    ],
+    data: Annotated[Path, typer.Option("--data", metavar="DATA", help="The data directory that it was trained on.")],
+    out: Annotated[Path, typer.Option(metavar="BUNDLE", help="The folder to write.")],
+    half: Annotated[bool, typer.Option("--half", help="Store the weights as float16, at half the size.")] = False,
+) -> None:
+    """Turn a checkpoint into a bundle: one folder that `headgen write` can use anywhere."""
+    from headgen_plugin.bundle.export import export
+
+    export(checkpoints, data, out, half=half)

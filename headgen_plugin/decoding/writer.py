@@ -1,0 +1,75 @@
+"""The search joined to networks and their text pipeline. `Headliner` and the fairseq task both write through it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from headgen_plugin.decoding.options import Options
+from headgen_plugin.decoding.results import Result
+from headgen_plugin.decoding.search import Search, Source
+from headgen_plugin.nn.batch import collate
+from headgen_plugin.nn.network import Network
+from headgen_plugin.text.casing import apply_case
+from headgen_plugin.text.respelling import Respeller
+from headgen_plugin.text.segmenting import Segmented
+from headgen_plugin.vectors.pipeline import ModelInput, TextPipeline
+
+
+class Request(NamedTuple):
+    id: str
+    article: Segmented
+    input: ModelInput
+
+
+class Ensemble:
+    """The mean of one or more networks' distributions, behind the search's interface."""
+
+    def __init__(self, networks: Sequence[Network]) -> None:
+        self.networks = networks
+        self.device = next(networks[0].parameters()).device
+
+    def encode(self, inputs: Sequence[ModelInput], max_chars: int | None) -> list[Any]:
+        sources = collate(inputs).to(self.device)
+        return [network.start(sources, max_chars) for network in self.networks]
+
+    def step(self, state: list[Any], tokens: Tensor) -> tuple[Tensor, list[Any]]:
+        previous = tokens.to(self.device)[:, None]
+        steps = [network.decode(previous, own) for network, own in zip(self.networks, state, strict=True)]
+        log_probs = steps[0].log_probs
+        if len(steps) > 1:
+            log_probs = torch.stack([step.log_probs for step in steps]).logsumexp(0).log_softmax(2)
+        return log_probs[:, 0].cpu(), [step.state for step in steps]
+
+    def reorder(self, state: list[Any], rows: Tensor) -> list[Any]:
+        return [own.select(rows.to(self.device)) for own in state]
+
+
+class Writer:
+    def __init__(self, networks: Sequence[Network], pipeline: TextPipeline) -> None:
+        self.fold = pipeline.subwords.fold
+        self.search = Search(Ensemble(networks), pipeline.subwords, pipeline.style.case, pipeline.style.lexicon)
+
+    def write(self, requests: Sequence[Request], options: Options) -> list[Result]:
+        """One result per request, searched as one batch. The search sees text as the vocabulary can spell it."""
+        texts = ["\n".join(request.article.sentences) for request in requests]
+        sources = [
+            Source(request.id, request.input, self.fold(text), request.input.tokens, request.article.cut)
+            for request, text in zip(requests, texts, strict=True)
+        ]
+        folded = replace(options, require=list(map(self.fold, options.require)), ban=list(map(self.fold, options.ban)))
+        with torch.inference_mode():
+            results = self.search.run(sources, folded)
+        for result, text in zip(results, texts, strict=True):
+            respell = Respeller("\n".join([*options.require, text]), self.fold)
+            result.headline = respell(result.headline)
+            for candidate in result.candidates:
+                candidate.text = respell(candidate.text)
+        return results
+
+    def finish(self, text: str, article: Segmented) -> str:
+        """What another search wrote, as a plain search of ours would give it."""
+        case = self.search.model_case
+        return Respeller("\n".join(article.sentences), self.fold)(apply_case(text, case) if case else text)

@@ -1,0 +1,1 @@
+"""The architectures as fairseq models."""

@@ -1,0 +1,91 @@
+"""How `--arch` alone comes to mean a task, a criterion and a recipe, while the user's own flags still win."""
+
+from argparse import BooleanOptionalAction, Namespace
+from dataclasses import asdict, fields
+from importlib.util import find_spec
+from typing import Any, Literal, get_args, get_origin
+
+from fairseq.dataclass.utils import gen_parser_from_dataclass
+from fairseq.optim.lr_scheduler.fixed_schedule import FixedLRScheduleConfig
+
+from headgen_plugin.bundle.checkpoint import FORMAT_VERSION
+from headgen_plugin.bundle.folder import Bundle
+from headgen_plugin.criterions.combine import CombineConfig
+from headgen_plugin.errors import UserError, exit_on_user_error
+from headgen_plugin.nn.architectures import ARCHITECTURES
+from headgen_plugin.nn.build import read_config
+from headgen_plugin.nn.config import Config
+from headgen_plugin.tasks.flags import add_task_flags
+
+TASK = "dual_source"
+CRITERION = "combine"
+# A batch takes far longer to learn from than to collate, so a loader process would only take a core.
+COMMON = {"task": TASK, "criterion": CRITERION, "num_workers": 0}
+RECIPE_FLAGS = {name for item in ARCHITECTURES.values() for name in (*COMMON, *item.recipe, *item.fine_tuning)}
+BUNDLE_SETTINGS = ("dropout", "word_dropout")
+"""The fields that may change when a bundle is fine-tuned."""
+
+
+def add_model_flags(group: Any, config_class: type[Config]) -> None:
+    """A flag that the user leaves out is absent or None, which is how `fill_defaults` knows."""
+    for field in fields(config_class):
+        if "help" in field.metadata:
+            kind: dict[str, Any] = {"action": BooleanOptionalAction} if field.type is bool else {"type": field.type}
+            if get_origin(field.type) is Literal:
+                kind = {"choices": get_args(field.type)}
+            group.add_argument(f"--{field.name.replace('_', '-')}", help=field.metadata["help"], **kind)
+    group.add_argument("--from-bundle", metavar="BUNDLE", help="fine-tune this bundle, on data prepared --like it")
+    group.add_argument("--source-embeddings", metavar="CHECKPOINT", help="the baseline that sent2vec_wemb builds on")
+    group.add_argument("--no-sentence-avg", dest="sentence_avg", action="store_false", help="undo --sentence-avg")
+    group.set_defaults(**{name: None for name in RECIPE_FLAGS if group.get_default(name) is not None})
+    # fairseq adds a task's, criterion's or scheduler's flags only if the command line names it, or with its defaults.
+    add_task_flags(group)
+    for config in CombineConfig(), FixedLRScheduleConfig():
+        gen_parser_from_dataclass(group, config, delete_default=True)
+
+
+@exit_on_user_error()
+def fill_defaults(args: Namespace) -> None:
+    if hasattr(args, "headgen_format"):  # fairseq calls this again on every model that it builds or loads.
+        return
+    args.headgen_format = FORMAT_VERSION
+    given = {name for name, value in vars(args).items() if value is not None}
+    for name in RECIPE_FLAGS - given:
+        vars(args).pop(name, None)
+    vars(args).update({name: value for name, value in _structure(args).items() if name not in given})
+    vars(args).update({name: value for name, value in _recipe(args, given).items() if name not in given})
+    if getattr(args, "batch_size_valid", None) is None:
+        args.batch_size_valid = getattr(args, "batch_size", None)
+    if getattr(args, "best_checkpoint_metric", None) == "rouge":
+        args.maximize_best_checkpoint_metric = True
+    if getattr(args, "bf16", False) and not find_spec("torch_xla"):  # fairseq takes --bf16 to mean a TPU.
+        args.bf16 = args.memory_efficient_bf16 = args.tpu = False
+        args.autocast = True
+
+
+def _structure(args: Namespace) -> dict[str, Any]:
+    if not getattr(args, "from_bundle", None):
+        return asdict(ARCHITECTURES[args.arch].config)
+    bundle = Bundle(args.from_bundle)
+    if bundle.arch != args.arch:
+        raise UserError(f"{args.from_bundle} is a {bundle.arch} model; use --arch {bundle.arch}")
+    structure = asdict(read_config(bundle.arch, bundle.config))
+    for name, value in structure.items():
+        if name not in BUNDLE_SETTINGS and getattr(args, name, value) != value:
+            raise UserError(f"{args.from_bundle} has {name} = {value}; leave out --{name.replace('_', '-')}")
+    return structure
+
+
+def _recipe(args: Namespace, given: set[str]) -> dict[str, Any]:
+    architecture = ARCHITECTURES[args.arch]
+    recipe = {**COMMON, **architecture.recipe, **(architecture.fine_tuning if "from_bundle" in given else {})}
+    if "max_tokens" in given:
+        del recipe["batch_size"]
+    if "max_epoch" not in given and getattr(args, "max_update", 0):
+        for name in "max_epoch", "force_anneal":
+            recipe.pop(name, None)
+    elif "force_anneal" in recipe and (stretch := getattr(args, "max_epoch", 0) / recipe["max_epoch"]) > 1:
+        # A longer run decays the rate as far, over the same share of its epochs.
+        recipe["force_anneal"] = round((recipe["force_anneal"] - 1) * stretch) + 1
+        recipe["lr_shrink"] **= 1 / stretch
+    return recipe

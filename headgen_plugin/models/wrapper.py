@@ -1,0 +1,117 @@
+"""A network behind the interface of fairseq's trainer and generator."""
+
+from argparse import Namespace
+from typing import Any, ClassVar, NamedTuple
+
+import torch
+from fairseq.models import BaseFairseqModel, FairseqEncoder, FairseqIncrementalDecoder
+from torch import Tensor
+
+from headgen_plugin.bundle.checkpoint import check_pipeline
+from headgen_plugin.errors import UserError, exit_on_user_error
+from headgen_plugin.models.defaults import TASK, add_model_flags
+from headgen_plugin.nn.batch import Sources
+from headgen_plugin.nn.build import build_network, read_config
+from headgen_plugin.nn.config import Config, ModelConfig, T5Config
+from headgen_plugin.nn.network import Decoded, Network
+from headgen_plugin.tasks.dual_source import DualSourceTask
+
+Output = tuple[Tensor, dict[str, Any]]
+
+
+class EncoderOut(NamedTuple):
+    """fairseq reorders this at every step, but only the first step reads it, so the rows are picked when it does."""
+
+    state: Any
+    rows: Tensor
+    width: int
+
+
+class Encoder(FairseqEncoder):
+    def __init__(self, dictionary: Any, network: Network) -> None:
+        super().__init__(dictionary)
+        self.start = network.start  # A method, not the module: its weights belong to the model, under one name.
+
+    def forward(self, src_tokens: Tensor, vectors: Tensor, sentence_mask: Tensor, **unused: Any) -> EncoderOut:
+        rows = torch.arange(len(src_tokens), device=src_tokens.device)
+        return EncoderOut(self.start(Sources(src_tokens, vectors, sentence_mask)), rows, src_tokens.size(1))
+
+    def reorder_encoder_out(self, encoder_out: EncoderOut, new_order: Tensor) -> EncoderOut:
+        return encoder_out._replace(rows=encoder_out.rows[new_order])
+
+
+class Decoder(FairseqIncrementalDecoder):
+    def __init__(self, dictionary: Any, network: Network) -> None:
+        super().__init__(dictionary)
+        self.decode = network.decode
+
+    def forward(
+        self, prev_output_tokens: Tensor, encoder_out: EncoderOut, incremental_state: Any = None, **unused: Any
+    ) -> Output:
+        state = self.get_incremental_state(incremental_state, "state")
+        if state is None:
+            decoded = self.decode(prev_output_tokens, encoder_out.state.select(encoder_out.rows))
+        else:
+            decoded = self.decode(prev_output_tokens[:, -1:], state)
+        self.set_incremental_state(incremental_state, "state", decoded.state)
+        return _output(decoded, encoder_out.width)
+
+    def reorder_incremental_state(self, incremental_state: Any, new_order: Tensor) -> None:
+        if (state := self.get_incremental_state(incremental_state, "state")) is not None:
+            self.set_incremental_state(incremental_state, "state", state.select(new_order))
+
+
+def _output(decoded: Decoded, width: int) -> Output:
+    attention = [weights[..., :width] for weights in decoded.weights[:1]]
+    return decoded.log_probs, {"attn": attention or None, "decoded": decoded}
+
+
+class FairseqNetwork(BaseFairseqModel):
+    config_class: ClassVar[type[Config]]
+
+    def __init__(self, network: Network, dictionary: Any) -> None:
+        super().__init__()
+        self.network = network
+        self.encoder = Encoder(dictionary, network)
+        self.decoder = Decoder(dictionary, network)
+
+    @classmethod
+    def add_args(cls, parser: Any) -> None:
+        add_model_flags(parser, cls.config_class)
+
+    @classmethod
+    def build_model(cls, args: Namespace, task: Any) -> "FairseqNetwork":
+        with exit_on_user_error():
+            if not isinstance(task, DualSourceTask):
+                raise UserError(f"{args.arch} reads its data through headgen's task; add --task {TASK}")
+            if not hasattr(args, "headgen_format"):
+                raise UserError(f"{args.arch} is a family of architectures; name one, such as dual_att_concat")
+            pipeline = task.data.pipeline
+            check_pipeline(vars(args).setdefault("pipeline", pipeline.fingerprint), pipeline, "the checkpoint")
+            return cls(build_network(read_config(args.arch, vars(args)), pipeline), task.target_dictionary)
+
+    def forward(
+        self, src_tokens: Tensor, vectors: Tensor, sentence_mask: Tensor, prev_output_tokens: Tensor, **unused: Any
+    ) -> Output:
+        return _output(
+            self.network(Sources(src_tokens, vectors, sentence_mask), prev_output_tokens), src_tokens.size(1)
+        )
+
+    def get_normalized_probs(self, net_output: Output, log_probs: bool, sample: Any = None) -> Tensor:
+        """The output is normalised already, unless the generator has divided it by a temperature."""
+        return net_output[0].log_softmax(-1) if log_probs else net_output[0].softmax(-1)
+
+    def max_decoder_positions(self) -> int:
+        return self.decoder.max_positions()
+
+    def prepare_for_inference_(self, cfg: Any) -> None:
+        self.network.prepare_for_search()
+        super().prepare_for_inference_(cfg)
+
+
+class FairseqCGRU(FairseqNetwork):
+    config_class = ModelConfig
+
+
+class FairseqT5(FairseqNetwork):
+    config_class = T5Config

@@ -1,0 +1,1 @@
+"""The `dual_source` task. With `models/` and `criterions/`, this is the only code that imports fairseq."""

@@ -1,0 +1,102 @@
+"""Openings, sentence vectors and headlines as a fairseq dataset."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from fairseq.data import FairseqDataset, data_utils
+
+from headgen_plugin.errors import UserError
+from headgen_plugin.nn.batch import collate, pad
+from headgen_plugin.prepare.directory import REMEDY, SOURCE, TARGET, DataDirectory
+from headgen_plugin.text.subwords import END, PAD
+from headgen_plugin.vectors.pipeline import ModelInput
+
+Sample = dict[str, Any]
+
+
+class Articles(FairseqDataset):
+    """What the two datasets share. A subclass gives `input(index)`, and `sizes`, the openings' lengths."""
+
+    sizes: np.ndarray
+    input: Callable[[int], ModelInput]
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __getitem__(self, index: int) -> int:
+        return int(index)
+
+    def num_tokens(self, index: int) -> int:
+        return self.sizes[index]
+
+    def num_tokens_vec(self, indices: np.ndarray) -> np.ndarray:
+        return self.sizes[indices]
+
+    def filter_indices_by_size(self, indices: np.ndarray, max_sizes: Any) -> tuple[np.ndarray, list[int]]:
+        """The text pipeline has bounded every length already."""
+        return indices, []
+
+    def batch_by_size(
+        self, indices: np.ndarray, max_tokens: int | None = None, max_sentences: int | None = None, **unused: Any
+    ) -> list[np.ndarray]:
+        """Loses no example: fairseq drops those that don't fill a multiple of 8, and refuses one above --max-tokens."""
+        sizes = self.sizes[indices].astype(np.int64)
+        sizes = sizes.clip(max=max_tokens) if max_tokens else sizes
+        return data_utils.batch_by_size(indices, None, sizes, max_tokens, max_sentences, 1)
+
+    def collater(self, indices: Sequence[int]) -> Sample:
+        if not indices:
+            return {}
+        sources = collate([self.input(index) for index in indices])
+        net_input = {"src_tokens": sources.tokens, "src_lengths": (sources.tokens != PAD).sum(1)}
+        net_input |= {"vectors": sources.vectors, "sentence_mask": sources.sentence_mask}
+        return {"id": sources.tokens.new_tensor(indices), "nsentences": len(indices), "net_input": net_input}
+
+
+class SplitDataset(Articles):
+    """One split of a data directory, memory-mapped."""
+
+    # Batches are drawn anew from the seed and the epoch, so a resumed run sees those of a straight one.
+    can_reuse_epoch_itr_across_epochs = False
+
+    def __init__(self, data: DataDirectory, split: str) -> None:
+        self.split = split
+        self.vectors = data.vectors(split)
+        self.openings, self.headlines = (
+            data_utils.load_indexed_dataset(str(data.binarized(split, side)), dataset_impl="mmap")
+            for side in (SOURCE, TARGET)
+        )
+        if not len(self.openings) == len(self.headlines) == len(self.vectors):
+            raise UserError(
+                f"the {split} split of {data.folder} has {len(self.openings)} articles, {len(self.headlines)} "
+                f"headlines and vectors for {len(self.vectors)}; {REMEDY}"
+            )
+        self.sizes = np.array(self.openings.sizes)
+
+    def input(self, index: int) -> ModelInput:
+        return ModelInput(self.openings[index].tolist(), self.vectors[index])
+
+    def ordered_indices(self) -> np.ndarray:
+        shuffled = np.random.permutation(len(self)) if self.split == "train" else np.arange(len(self))
+        return shuffled[np.argsort(self.sizes[shuffled], kind="stable")]
+
+    def collater(self, indices: Sequence[int]) -> Sample:
+        if sample := super().collater(indices):
+            headlines = [self.headlines[index].tolist() for index in indices]
+            sample["net_input"]["prev_output_tokens"] = pad([[END, *tokens[:-1]] for tokens in headlines], PAD)
+            sample |= {"target": pad(headlines, PAD), "ntokens": sum(map(len, headlines)), "split": self.split}
+        return sample
+
+
+class TypedDataset(Articles):
+    """The lines given to fairseq-interactive. It passes on only a batch's tokens, so the last batch is kept here."""
+
+    def __init__(self, inputs: Sequence[ModelInput]) -> None:
+        self.input = inputs.__getitem__
+        self.sizes = np.array([len(item.tokens) for item in inputs])
+        self.last_batch: Sample = {}
+
+    def collater(self, indices: Sequence[int]) -> Sample:
+        self.last_batch = super().collater(indices)
+        return self.last_batch

@@ -1,0 +1,176 @@
+"""The task: binarised openings with their sentence vectors beside them."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import torch
+from fairseq.data import Dictionary
+from fairseq.logging import metrics
+from fairseq.sequence_scorer import SequenceScorer
+from fairseq.tasks import LegacyFairseqTask
+from fairseq.utils import move_to_cuda
+
+from headgen_plugin.decoding.options import Options
+from headgen_plugin.decoding.writer import Request, Writer
+from headgen_plugin.errors import exit_on_user_error
+from headgen_plugin.evaluation.rouge import Rouge
+from headgen_plugin.prepare.directory import DICTIONARY, DataDirectory
+from headgen_plugin.tasks import starting
+from headgen_plugin.tasks.dataset import Sample, SplitDataset, TypedDataset
+from headgen_plugin.tasks.flags import VALID_BEAM, add_task_flags, search_options
+from headgen_plugin.tasks.generation import Detokenizer, Hypothesis, check_generation, own_search
+from headgen_plugin.text.segmenting import Segmented, segment
+
+ROUGES = ("rouge1", "rouge2", "rougeL")
+VALID_TOKENS = 40
+TYPED = "typed"
+
+
+class DualSourceTask(LegacyFairseqTask):
+    """Its settings are plain flags rather than a dataclass, which would send users' phrases through Hydra's grammar."""
+
+    @staticmethod
+    def add_args(parser: Any) -> None:
+        parser.add_argument("data", help="a data directory from headgen prepare")
+        add_task_flags(parser)
+
+    @exit_on_user_error()
+    def __init__(self, args: Namespace) -> None:
+        super().__init__(args)
+        self.data = DataDirectory(Path(args.data))
+        self.data.verify([DICTIONARY])
+        self.dictionary = Dictionary.load(str(self.data.folder / DICTIONARY))
+        self.detokenizer = Detokenizer(self.data.pipeline.subwords)
+        self.rouge = Rouge()
+        self._articles: dict[str, list[Segmented]] = {}
+        self._references: dict[str, list[list[str]]] = {}
+        self._writers: dict[tuple[Any, ...], Writer] = {}
+        starting.check_generated_from(args, self.data.pipeline)
+
+    @classmethod
+    def setup_task(cls, args: Namespace, **unused: Any) -> "DualSourceTask":
+        return cls(args)
+
+    @property
+    def source_dictionary(self) -> Dictionary:
+        return self.dictionary
+
+    @property
+    def target_dictionary(self) -> Dictionary:
+        return self.dictionary
+
+    def has_sharded_data(self, split: str) -> bool:
+        return False
+
+    @exit_on_user_error()
+    def load_dataset(self, split: str, **unused: Any) -> None:
+        self.datasets[split] = SplitDataset(self.data, split)
+
+    def build_model(self, args: Namespace, from_checkpoint: bool = False) -> Any:
+        model = super().build_model(args, from_checkpoint)
+        if not from_checkpoint:
+            with exit_on_user_error():
+                starting.start_weights(model.network, args, self.data.pipeline)
+        return model
+
+    def train_step(
+        self, sample: Sample, model: Any, criterion: Any, optimizer: Any, update_num: int, ignore_grad: bool = False
+    ) -> Any:
+        def forward(*arguments: Any) -> Any:
+            with self._precision(model):
+                return criterion(*arguments)
+
+        return super().train_step(sample, model, forward, optimizer, update_num, ignore_grad)
+
+    def valid_step(self, sample: Sample, model: Any, criterion: Any) -> Any:
+        with self._precision(model):
+            loss, size, log = super().valid_step(sample, model, criterion)
+            if getattr(self.args, "eval_rouge", None) or getattr(self.args, "best_checkpoint_metric", "") == "rouge":
+                log |= self._rouge_sums(sample, model)
+        return loss, size, log
+
+    @exit_on_user_error()
+    def _rouge_sums(self, sample: Sample, model: Any) -> dict[str, float]:
+        split, beam = sample["split"], getattr(self.args, "valid_beam", None) or VALID_BEAM
+        if split not in self._references:
+            self._references[split] = self.data.references(split)
+        options = search_options(self.args, beam=beam, max_tokens=VALID_TOKENS)
+        results = self._writer([model]).write(self._requests(sample), options)
+        scores = [self.rouge.score(result.headline, self._references[split][int(result.id)]) for result in results]
+        return {name: sum(score[name].f1 for score in scores) for name in ROUGES}
+
+    def reduce_metrics(self, logging_outputs: Sequence[dict[str, Any]], criterion: Any) -> None:
+        super().reduce_metrics(logging_outputs, criterion)
+        logs = [log for log in logging_outputs if ROUGES[0] in log]
+        if count := float(sum(log["nsentences"] for log in logs)):
+            means = {name: float(sum(log[name] for log in logs)) / count for name in ROUGES}
+            for name, mean in (means | {"rouge": fmean(means.values())}).items():
+                metrics.log_scalar(name, mean, count, round=2)
+
+    def build_bpe(self, args: Any) -> Detokenizer:
+        return self.detokenizer
+
+    def get_interactive_tokens_and_lengths(self, lines: Sequence[str], encode_fn: Any) -> tuple[list[Any], list[int]]:
+        """Each line is a whole raw article."""
+        self.detokenizer.finished.clear()
+        self._articles[TYPED] = [segment(line) for line in lines]
+        inputs = self.data.pipeline.inputs([article.sentences for article in self._articles[TYPED]])
+        return inputs, [len(item.tokens) for item in inputs]
+
+    def build_dataset_for_inference(self, src_tokens: list[Any], src_lengths: list[int], **unused: Any) -> TypedDataset:
+        self.datasets[TYPED] = TypedDataset(src_tokens)
+        return self.datasets[TYPED]
+
+    @exit_on_user_error()
+    def build_generator(self, models: Sequence[Any], args: Any, **settings: Any) -> Any:
+        check_generation(args, [model.network for model in models])
+        return own_search(self.args, args) or super().build_generator(models, args, **settings)
+
+    @exit_on_user_error()
+    def inference_step(
+        self, generator: Any, models: Sequence[Any], sample: Sample, prefix_tokens: Any = None, constraints: Any = None
+    ) -> list[list[Hypothesis]]:
+        if "id" in sample:
+            self.detokenizer.finished.clear()
+        else:
+            batch = self.datasets[TYPED].last_batch | {"split": TYPED}
+            sample = move_to_cuda(batch) if sample["net_input"]["src_tokens"].is_cuda else batch
+        writer, requests, detokenizer = self._writer(models), self._requests(sample), self.detokenizer
+        with self._precision(models[0]):
+            if isinstance(generator, Options):
+                return [
+                    [detokenizer.hypothesis(candidate.text, candidate.score) for candidate in result.candidates]
+                    or [detokenizer.hypothesis("", 0.0)]
+                    for result in writer.write(requests, generator)
+                ]
+            found = super().inference_step(generator, models, sample, prefix_tokens, constraints)
+        for hypotheses, request in zip(found, requests, strict=True):
+            if not request.article.sentences and not isinstance(generator, SequenceScorer):
+                hypotheses[:] = [detokenizer.hypothesis("", 0.0)]
+            for hypothesis in hypotheses:
+                text = detokenizer.subwords.decode(hypothesis["tokens"].tolist())
+                detokenizer.finished[text] = writer.finish(text, request.article)
+        return found
+
+    def _precision(self, model: Any) -> AbstractContextManager[Any]:
+        device = next(model.parameters()).device.type
+        if getattr(self.args, "autocast", None):
+            return torch.autocast(device, torch.bfloat16)
+        return nullcontext()
+
+    def _writer(self, models: Sequence[Any]) -> Writer:
+        networks = tuple(model.network for model in models)
+        if networks not in self._writers:
+            self._writers[networks] = Writer(networks, self.data.pipeline)
+        return self._writers[networks]
+
+    def _requests(self, sample: Sample) -> list[Request]:
+        split = sample["split"]
+        if split not in self._articles:
+            self._articles[split] = [Segmented(*row) for row in self.data.sentences(split)]
+        articles, dataset = self._articles[split], self.datasets[split]
+        return [Request(str(index), articles[index], dataset.input(index)) for index in sample["id"].tolist()]

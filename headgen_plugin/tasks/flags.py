@@ -1,0 +1,41 @@
+"""The task's flags."""
+
+from argparse import ArgumentError, Namespace
+from contextlib import suppress
+from typing import Any, get_args
+
+from headgen_plugin.decoding.options import Case, Options
+
+SEARCH_FLAGS: dict[str, dict[str, Any]] = {
+    "max_chars": {"type": int, "metavar": "N", "help": "the most characters in a headline"},
+    "min_chars": {"type": int, "metavar": "N", "help": "the fewest characters in a headline"},
+    "candidates": {"type": int, "metavar": "N", "help": "print this many headlines that really differ"},
+    "require": {"action": "append", "metavar": "PHRASE", "help": "a phrase that must occur; repeatable"},
+    "ban": {"action": "append", "metavar": "WORD", "help": "a word that must not occur; repeatable"},
+    "case": {"choices": get_args(Case), "help": "the headline's letter case"},
+    "boost": {"type": float, "metavar": "X", "help": "0.1 makes the source's subwords 10%% more probable"},
+    "grounding": {"action": "store_true", "help": "take every name and number from the article"},
+    "well_formed": {"action": "store_true", "help": "allow no repetition, dangling word or unbalanced mark"},
+}
+"""Any of these switches from fairseq's generator to headgen's search."""
+OTHER_FLAGS: dict[str, dict[str, Any]] = {
+    "eval_rouge": {"action": "store_true", "help": "log ROUGE in validation, as --best-checkpoint-metric rouge does"},
+    "valid_beam": {"type": int, "metavar": "N", "help": "the beam for validation ROUGE (default: 3)"},
+    "autocast": {"action": "store_true", "help": "multiply in bfloat16; faster on hardware that has it"},
+}
+VALID_BEAM = 3
+
+
+def add_task_flags(parser: Any) -> None:
+    for name, settings in (SEARCH_FLAGS | OTHER_FLAGS).items():
+        with suppress(ArgumentError):  # The architecture has added them if the command also has --arch.
+            parser.add_argument(f"--{name.replace('_', '-')}", default=None, **settings)
+
+
+def search_flags(args: Namespace) -> dict[str, Any]:
+    return {name: value for name in SEARCH_FLAGS if (value := getattr(args, name, None)) is not None}
+
+
+def search_options(args: Namespace, **settings: Any) -> Options:
+    """Unlike in `headgen write`, a guarantee is off until its flag is given."""
+    return Options(**{"grounding": False, "well_formed": False, **settings, **search_flags(args)})
