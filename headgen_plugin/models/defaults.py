@@ -19,8 +19,12 @@ from headgen_plugin.tasks.flags import add_task_flags
 
 TASK = "dual_source"
 CRITERION = "combine"
-# A batch takes far longer to learn from than to collate, so a loader process would only take a core.
-COMMON = {"task": TASK, "criterion": CRITERION, "num_workers": 0}
+COMMON = {
+    "task": TASK,
+    "criterion": CRITERION,
+    "num_workers": 0,  # Collating a batch is quick, so a loader process would only take a core.
+    "sentence_avg": False,  # If it were absent, fairseq would give the criterion True.
+}
 RECIPE_FLAGS = {name for item in ARCHITECTURES.values() for name in (*COMMON, *item.recipe, *item.fine_tuning)}
 BUNDLE_SETTINGS = ("dropout", "word_dropout")
 """The fields that may change when a bundle is fine-tuned."""
