@@ -16,14 +16,19 @@ FORMAT_VERSION = 1
 WEIGHTS_PREFIX = "network."
 
 
+def allow_flags() -> None:
+    """A checkpoint holds its flags as a Namespace. Allowing that one class keeps torch's `weights_only` on."""
+    torch.serialization.add_safe_globals([Namespace])
+
+
 class Checkpoint:
     def __init__(self, path: Path) -> None:
         self.path = path
         if not path.is_file():
             raise UserError(f"there is no checkpoint {path}; check the path")
+        allow_flags()
         try:
-            with torch.serialization.safe_globals([Namespace]):
-                state = torch.load(path, map_location="cpu", weights_only=True, mmap=True)
+            state = torch.load(path, map_location="cpu", weights_only=True, mmap=True)
         except pickle.UnpicklingError as error:
             raise UserError(f"{path} holds objects other than weights and settings, so it isn't loaded") from error
         except (RuntimeError, EOFError, OSError) as error:

@@ -1,12 +1,10 @@
 """Registers the plugin with fairseq, once, under whatever name and however often this file is imported."""
 
-from argparse import Namespace
-
-import torch
 from fairseq.criterions import register_criterion
 from fairseq.models import register_model, register_model_architecture
 from fairseq.tasks import TASK_REGISTRY, register_task
 
+from headgen_plugin.bundle.checkpoint import allow_flags
 from headgen_plugin.criterions.combine import CombineConfig, CombineCriterion
 from headgen_plugin.models.defaults import CRITERION, TASK, fill_defaults
 from headgen_plugin.models.wrapper import FairseqCGRU, FairseqT5
@@ -14,8 +12,7 @@ from headgen_plugin.nn.architectures import ARCHITECTURES
 from headgen_plugin.tasks.dual_source import DualSourceTask
 
 if TASK not in TASK_REGISTRY:
-    # A checkpoint holds its flags as a Namespace. Allowing that one class keeps torch's `weights_only` on.
-    torch.serialization.add_safe_globals([Namespace])
+    allow_flags()
     register_task(TASK)(DualSourceTask)
     register_criterion(CRITERION, dataclass=CombineConfig)(CombineCriterion)
     for family, model in {"headgen_cgru": FairseqCGRU, "headgen_t5": FairseqT5}.items():
