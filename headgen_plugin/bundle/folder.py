@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from headgen_plugin.errors import UserError
-from headgen_plugin.files import read_versioned, verify
+from headgen_plugin.files import fingerprint, read_versioned, verify
 from headgen_plugin.prepare.directory import MANIFEST, DataDirectory
 from headgen_plugin.vectors.pipeline import PIPELINE_FILES, TextPipeline
 
@@ -11,6 +11,7 @@ FORMAT_VERSION = 1
 INDEX = "bundle.json"
 WEIGHTS = "model.safetensors"
 CARD = "README.md"
+MODEL_FILES = (*PIPELINE_FILES, WEIGHTS)
 BUILT_IN = Path(__file__).parent.parent / "builtin"
 BUILT_IN_NAMES = ("fast", "best")
 
@@ -23,11 +24,13 @@ class Bundle:
         index = read_versioned(self.folder / INDEX, FORMAT_VERSION, "bundle")
         if missing := {"arch", "config", "checksums"} - index.keys():
             raise UserError(f"{self.folder / INDEX} is damaged: it has no {min(missing)}; export the bundle again")
-        verify(self.folder, index["checksums"], [*PIPELINE_FILES, WEIGHTS], "restore it or export the bundle again")
+        verify(self.folder, index["checksums"], MODEL_FILES, "restore it or export the bundle again")
         self.arch: str = index["arch"]
         self.config: dict[str, object] = index["config"]
         self.pipeline = TextPipeline(self.folder)
         self.weights_file = self.folder / WEIGHTS
+        self.fingerprint = fingerprint([self.config, *(index["checksums"][name] for name in MODEL_FILES)])
+        """Of all that decides a headline, wherever the folder lies and whatever its card says."""
 
 
 def open_pipeline(place: str) -> TextPipeline:

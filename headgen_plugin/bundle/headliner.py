@@ -1,13 +1,14 @@
 """Raw articles in, headlines out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors.torch import load_file
 
+from headgen_plugin.bundle import BATCH_SIZE
 from headgen_plugin.bundle.folder import Bundle
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.decoding.options import Options
@@ -18,8 +19,6 @@ from headgen_plugin.nn.build import build_network, read_config
 from headgen_plugin.nn.network import Network
 from headgen_plugin.text.segmenting import segment
 from headgen_plugin.vectors.pipeline import TextPipeline
-
-BATCH_SIZE = 16
 
 
 class Headliner:
@@ -32,7 +31,7 @@ class Headliner:
 
     @classmethod
     def load(cls, model: str | Path = "fast", *, bf16: bool = False) -> "Headliner":
-        """`model` is "fast", "best" or a bundle's folder. `bf16` speeds up T5 on a CPU that has it, and is less exact."""
+        """`model` is "fast", "best" or a bundle's folder. `bf16` is less exact, and speeds up T5 on some CPUs."""
         bundle = Bundle(model)
         with torch.random.fork_rng(devices=[]):  # Building draws start values, which mustn't move the caller's seed.
             network = build_network(read_config(bundle.arch, bundle.config), bundle.pipeline)
@@ -49,12 +48,18 @@ class Headliner:
         """One result per article, in order, reading a batch at a time. A string's id is its place, from 1."""
         if isinstance(articles, str | bytes):
             raise UserError("write_many takes several articles; use write for one")
-        if batch_size < 1:
-            raise UserError(f"batch_size must be at least 1, not {batch_size}")
+        if not isinstance(batch_size, int) or batch_size < 1:
+            raise UserError(f"batch_size must be a whole number of at least 1, not {batch_size!r}")
+        names = [field.name for field in fields(Options)]
+        if unknown := options.keys() - names:
+            raise UserError(f"there is no option {min(unknown)}; choose from {', '.join(names)}")
         checked = Options(**options)
         numbered = (_as_article(article, number) for number, article in enumerate(articles, 1))
-        batches = iter(lambda: list(islice(numbered, batch_size)), [])
-        return (result for batch in batches for result in self._writer.write(self.requests(batch), checked))
+        return (result for batch in _batches(numbered, batch_size) for result in self.write_batch(batch, checked))
+
+    def write_batch(self, articles: Sequence[Article], options: Options) -> list[Result]:
+        """One result per article, from one search."""
+        return self._writer.write(self.requests(articles), options)
 
     def requests(self, articles: Sequence[Article]) -> list[Request]:
         """The articles as the model reads them."""
@@ -67,3 +72,20 @@ def _as_article(article: str | Article, number: int) -> Article:
     if not isinstance(article, str | Article):
         raise UserError(f"article {number} is {type(article).__name__}, not text; give a str")
     return Article(str(number), article) if isinstance(article, str) else article
+
+
+def _batches(articles: Iterable[Article], size: int) -> Iterator[list[Article]]:
+    batch: list[Article] = []
+    try:
+        for article in articles:
+            batch.append(article)
+            if len(batch) == size:
+                yield batch
+                batch = []
+    except UserError:
+        # The articles before a bad one get their headlines, whatever the batch size.
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch

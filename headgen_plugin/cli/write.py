@@ -1,25 +1,77 @@
 """`headgen write`."""
 
-import json
-import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from headgen_plugin.cli.reading import Encoding
+from headgen_plugin.bundle import BATCH_SIZE
+from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, IdColumn
+from headgen_plugin.corpus.columns import Columns
+from headgen_plugin.decoding.options import Case, Options
+from headgen_plugin.output.formats import Format
+
+Model = Annotated[str, typer.Option(metavar="fast|best|BUNDLE", help="A built-in model, or a bundle's folder.")]
+Bf16 = Annotated[bool, typer.Option("--bf16", help="Compute in bfloat16: faster for T5 on a CPU that has it.")]
+BatchSize = Annotated[int, typer.Option(min=1, metavar="N", help="How many articles are searched together.")]
 
 
 def write(
-    files: Annotated[list[Path], typer.Argument()],
-    model: str = "fast",
-    format: str = "text",
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="FILE", help="Files or folders; - or none is standard input.")
+    ] = None,
+    model: Model = "fast",
+    max_chars: Annotated[int | None, typer.Option(metavar="N", help="The most characters in a headline.")] = None,
+    min_chars: Annotated[int | None, typer.Option(metavar="N", help="The fewest characters in a headline.")] = None,
+    candidates: Annotated[int, typer.Option(metavar="N", help="Different headlines per article.")] = Options.candidates,
+    require: Annotated[list[str] | None, typer.Option(metavar="PHRASE", help="Must occur. Repeat for more.")] = None,
+    ban: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Must not occur. Repeat for more.")] = None,
+    case: Annotated[Case, typer.Option(help="Letter case; model follows its training headlines.")] = Options.case,
+    format: Annotated[Format | None, typer.Option(help="[default: text, or as the name of --out ends]")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a file that keeps the input's columns. Repeat the command to resume."),
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace --out, or another unfinished run.")] = False,
+    grounding: Annotated[bool, typer.Option(help="Take names and numbers only from the article.")] = Options.grounding,
+    well_formed: Annotated[
+        bool, typer.Option(help="Allow no repetition, dangling word or unbalanced mark.")
+    ] = Options.well_formed,
+    boost: Annotated[float, typer.Option(metavar="X", help="0.1 favours the article's words by 10%.")] = Options.boost,
+    beam: Annotated[int, typer.Option(metavar="N", help="Hypotheses kept at each step.")] = Options.beam,
+    length_penalty: Annotated[
+        float, typer.Option(metavar="X", help="Higher favours longer headlines.")
+    ] = Options.length_penalty,
+    max_tokens: Annotated[int, typer.Option(metavar="N", help="The most subwords in a headline.")] = Options.max_tokens,
+    bf16: Bf16 = False,
+    batch_size: BatchSize = BATCH_SIZE,
     encoding: Encoding = "utf-8",
+    article_column: ArticleColumn = None,
+    headline_column: HeadlineColumn = None,
+    id_column: IdColumn = None,
 ) -> None:
-    """Write a headline for each article."""
-    from headgen_plugin import Headliner
-    from headgen_plugin.corpus.readers import read_articles
+    """Write a headline for each article. Plain text is one article."""
+    from headgen_plugin.output.bulk import write_file
+    from headgen_plugin.output.job import STDIN, Job
+    from headgen_plugin.output.printing import print_results
 
-    for result in Headliner.load(model).write_many(read_articles(files, encoding=encoding)):
-        print(result.headline if format == "text" else json.dumps(asdict(result)), file=sys.stdout)
+    options = Options(
+        max_chars=max_chars,
+        min_chars=min_chars,
+        candidates=candidates,
+        require=require or (),
+        ban=ban or (),
+        case=case,
+        grounding=grounding,
+        well_formed=well_formed,
+        boost=boost,
+        beam=beam,
+        length_penalty=length_penalty,
+        max_tokens=max_tokens,
+    )
+    columns = Columns(article_column, headline_column, id_column)
+    job = Job(files or [STDIN], encoding, columns, model, bf16, batch_size, options)
+    if out is None:
+        print_results(job, format or "text")
+    else:
+        write_file(job, out, format, overwrite)
