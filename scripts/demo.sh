@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# Install, write headlines with a ready model, then fine-tune it on examples/ with the stock fairseq commands.
+USAGE='demo.sh [fast|best|BUNDLE]'
+# shellcheck source=scripts/common.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
+[[ $# -le 1 && $1 != -* ]] || usage
+
+model=${1:-fast} examples=$ROOT/examples
+"$ROOT/scripts/install.sh"
+mkdir -p -- "$ROOT/work"
+work=$(mktemp -d "$ROOT/work/demo.XXXX")
+
+# show CORPUS LABEL HEADLINES [LABEL HEADLINES]...: each article's start, with its headline from each file.
+show() {
+    python -Pc '
+import json, sys, textwrap
+corpus, *rest = sys.argv[1:]
+articles, *columns = (open(path, encoding="utf-8") for path in [corpus, *rest[1::2]])
+for record, *headlines in zip(map(json.loads, articles), *columns):
+    print("\n" + textwrap.shorten(record["article"], 116, placeholder=" ..."))
+    for label, headline in [*zip(rest[::2], headlines), ("reference", record["headline"])]:
+        print(f"  {label:>10}:", headline.strip())' "$@"
+}
+
+# quietly COMMAND...: show the commands that it runs, and the rest of its log only if it fails.
+quietly() {
+    local statuses
+    set +e
+    (set -e && "$@") 2>&1 | tee -a -- "$work/demo.log" | grep --line-buffered '^+ ' >&2
+    statuses=("${PIPESTATUS[@]}")
+    set -e
+    if ((statuses[0])); then
+        tail -n 20 -- "$work/demo.log" >&2
+        exit "${statuses[0]}"
+    fi
+}
+
+echo "== Headlines for three fictional articles"
+head -n 3 -- "$examples/valid.jsonl" >"$work/articles.jsonl"
+save "$work/articles.hyp" run headgen write "$work/articles.jsonl" --model "$model" --max-chars 60
+show "$work/articles.jsonl" headgen "$work/articles.hyp"
+
+printf '\n== Fine-tuning on examples/train.jsonl\n'
+quietly "$ROOT/scripts/finetune.sh" "$model" "$examples" "$work"
+quietly generate "$work/data" "$work" '' test
+quietly score "$work/data" "$work/test.hyp" "$work/score.json"
+save "$work/lead.hyp" headgen lead "$examples/test.jsonl"
+quietly score "$work/data" "$work/lead.hyp" "$work/lead.json"
+
+printf '\n== Headlines for examples/test.jsonl\n'
+show "$examples/test.jsonl" before "$work/before.hyp" fine-tuned "$work/test.hyp"
+
+printf '\n== Scores. So few articles show the steps, not the quality: docs/results.md has that.\n\n'
+headgen table "first 16 words=$work/lead.json" "before=$work/before.json" "fine-tuned=$work/score.json"
+printf '\nThe new bundle, its data and the logs are in %s\n' "$work"
