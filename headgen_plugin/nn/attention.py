@@ -21,20 +21,26 @@ class Memory(NamedTuple):
 
 
 class Attention(nn.Module):
-    """e_j = v · tanh(U s' + W h_j + b), α = softmax(e), c = Σ α_j h_j; `query` is U, `key` W and b, `energy` v."""
+    """e_j = v · tanh(U s' + W h_j + b), α = softmax(e), c = Σ α_j h_j; `query` is U, `key` W and b, `energy` v.
 
-    def __init__(self, hidden_dim: int) -> None:
+    tanh(x) is computed as 2 sigmoid(2x), which is several times faster on a CPU. The softmax cancels the missing -1.
+    """
+
+    def __init__(self, hidden_dim: int, width: int = 0) -> None:
         super().__init__()
-        self.query = nn.Linear(hidden_dim, 2 * hidden_dim, bias=False)
-        self.key = nn.Linear(2 * hidden_dim, 2 * hidden_dim)
-        self.energy = nn.Linear(2 * hidden_dim, 1, bias=False)
+        width = width or 2 * hidden_dim
+        self.query = nn.Linear(hidden_dim, width, bias=False)
+        self.key = nn.Linear(2 * hidden_dim, width)
+        self.energy = nn.Linear(width, 1, bias=False)
 
     def remember(self, encoded: Encoded) -> Memory:
-        return Memory(*encoded, self.key(encoded.annotations))
+        keys = 2 * self.key(encoded.annotations)
+        return Memory(encoded.annotations.to(keys.dtype), encoded.mask, encoded.tokens, keys)
 
     def forward(self, state: Tensor, memory: Memory, bias: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The context [B, 2 hidden] and the float32 weights [B, S] for `state` [B, hidden]; `bias` is added to e."""
-        energies = self.energy((memory.keys + self.query(state)[:, None]).tanh_()).squeeze(2).float()
+        squashed = torch.add(memory.keys, self.query(state)[:, None], alpha=2).sigmoid_()
+        energies = 2 * self.energy(squashed).squeeze(2).float()
         if bias is not None:
             energies = energies + bias
         weights = energies.masked_fill(~memory.mask, -torch.inf).softmax(1)

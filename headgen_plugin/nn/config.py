@@ -24,6 +24,7 @@ class ModelConfig:
     combine_gate: Literal["tanh", "sigmoid"] = flag("tanh", "the function that gives p in COMBINE's mlp")
     embed_dim: int = flag(500, "width of the embeddings and of the deep output")
     hidden_dim: int = flag(1000, "width of each GRU")
+    attention_dim: int = flag(0, "width of each attention's hidden layer; 0 is twice --hidden-dim")
     dropout: float = flag(0.0, "dropout on embeddings, annotations and the deep output")
     word_dropout: float = flag(0.0, "share of input tokens whose embedding is blanked in training")
     tie_embeddings: bool = flag(False, "use one matrix for source, target and output embeddings")
@@ -32,8 +33,8 @@ class ModelConfig:
     length_input: bool = flag(False, "tell the decoder how many characters remain, so that it plans for --max-chars")
 
     def __post_init__(self) -> None:
-        if min(self.embed_dim, self.hidden_dim) < 1:
-            raise UserError("--embed-dim and --hidden-dim must be at least 1")
+        if min(self.embed_dim, self.hidden_dim) < 1 or self.attention_dim < 0:
+            raise UserError("--embed-dim and --hidden-dim must be at least 1, and --attention-dim at least 0")
         if not (0 <= self.dropout < 1 and 0 <= self.word_dropout < 1):
             raise UserError("--dropout and --word-dropout must be at least 0 and below 1")
 

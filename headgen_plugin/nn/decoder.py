@@ -43,7 +43,7 @@ class Decoder(nn.Module):
         super().__init__()
         embed, hidden = config.embed_dim, config.hidden_dim
         self.embedding = Embedding(len(sizes.widths), config)
-        self.attentions = nn.ModuleList(Attention(hidden) for _ in range(source_count))
+        self.attentions = nn.ModuleList(Attention(hidden, config.attention_dim) for _ in range(source_count))
         self.combine = COMBINES[config.combine](config, source_count)
         context = self.combine.output_dim
         self.initial = nn.Linear(context, hidden)

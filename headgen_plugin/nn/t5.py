@@ -55,6 +55,8 @@ class T5Model(Network):
         self.config = config
         self.size = len(pipeline.subwords)
         self.t5 = _load(config, pipeline)
+        for part in self.t5, self.t5.encoder, self.t5.decoder:
+            part.config._attn_implementation = "eager"  # On inputs this short, a CPU's fused kernel is slower.
         width = self.t5.config.d_model
         self.project = nn.Linear(pipeline.encoder.dim, width)
         self.length = LengthInput(pipeline.subwords.widths, width) if config.length_input else None
@@ -118,12 +120,12 @@ class T5Model(Network):
             encoder_outputs=(state.annotations,),
             attention_mask=state.mask,
             decoder_inputs_embeds=inputs,
-            past_key_values=state.cache,
+            cache=state.cache,
             use_cache=not self.training,
         )
         # fairseq's first id, which T5 lacks, is as unlikely as padding. T5's sentinels lie beyond the last.
         logits = torch.cat([output.logits[..., :SHIFT], output.logits[..., : self.size - SHIFT]], dim=2)
-        state = state._replace(history=history, cache=output.past_key_values)
+        state = state._replace(history=history, cache=output.cache)
         return Decoded(logits.float().log_softmax(2), [], [], None, state)
 
 

@@ -13,6 +13,8 @@ from headgen_plugin.text.subwords import END, PAD
 from headgen_plugin.vectors.pipeline import ModelInput
 
 Sample = dict[str, Any]
+HEADLINE_BUCKET = 4
+SOURCE_BUCKET = 8
 
 
 class Articles(FairseqDataset):
@@ -78,8 +80,10 @@ class SplitDataset(Articles):
         return ModelInput(self.openings[index].tolist(), self.vectors[index])
 
     def ordered_indices(self) -> np.ndarray:
+        """A batch costs its longest headline times its longest sources, so alike articles go together."""
         shuffled = np.random.permutation(len(self)) if self.split == "train" else np.arange(len(self))
-        return shuffled[np.argsort(self.sizes[shuffled], kind="stable")]
+        sources = (self.sizes + 2 * np.diff(self.vectors.offsets))[shuffled] // SOURCE_BUCKET
+        return shuffled[np.lexsort([sources, self.headlines.sizes[shuffled] // HEADLINE_BUCKET])]
 
     def collater(self, indices: Sequence[int]) -> Sample:
         if sample := super().collater(indices):
