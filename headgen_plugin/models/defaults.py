@@ -40,6 +40,7 @@ def add_model_flags(group: Any, config_class: type[Config]) -> None:
             group.add_argument(f"--{field.name.replace('_', '-')}", help=field.metadata["help"], **kind)
     group.add_argument("--from-bundle", metavar="BUNDLE", help="fine-tune this bundle, on data prepared --like it")
     group.add_argument("--source-embeddings", metavar="CHECKPOINT", help="the baseline that sent2vec_wemb builds on")
+    group.add_argument("--embeddings-from", metavar="MODEL", help="start the embeddings from this T5 model's")
     group.add_argument("--no-sentence-avg", dest="sentence_avg", action="store_false", help="undo --sentence-avg")
     group.set_defaults(**{name: None for name in RECIPE_FLAGS if group.get_default(name) is not None})
     # fairseq adds a task's, criterion's or scheduler's flags only if the command line names it, or with its defaults.

@@ -11,6 +11,7 @@ from torch import Tensor
 from headgen_plugin.bundle.checkpoint import Checkpoint, check_pipeline
 from headgen_plugin.bundle.folder import Bundle
 from headgen_plugin.errors import UserError
+from headgen_plugin.nn.borrowing import borrow_embeddings
 from headgen_plugin.nn.encoders import SequenceEncoder
 from headgen_plugin.nn.model import HeadlineModel
 from headgen_plugin.nn.network import Network
@@ -48,6 +49,10 @@ def start_weights(network: Network, args: Namespace, pipeline: TextPipeline) -> 
         network.load_weights(load_file(bundle.weights_file), args.from_bundle)
     else:
         network.initialize()
+        if model := getattr(args, "embeddings_from", None):
+            if not isinstance(network, HeadlineModel) or not network.config.tie_embeddings:
+                raise UserError("--embeddings-from fills a cGRU's one matrix of embeddings; add --tie-embeddings")
+            borrow_embeddings(network.decoder.embedding.weight.detach(), pipeline.subwords, model)
         if isinstance(network, HeadlineModel) and isinstance(network.encoder, SequenceEncoder):
             _fix_word_vectors(network, network.encoder.word_vectors, args, pipeline)
 
