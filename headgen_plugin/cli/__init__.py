@@ -4,7 +4,7 @@ import logging
 
 import typer
 
-from headgen_plugin.cli import collect, export, lead, plugin_dir, prepare, score, table, write
+from headgen_plugin.cli import collect, export, lead, passages, plugin_dir, prepare, score, table, write
 from headgen_plugin.errors import exit_on_user_error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -12,6 +12,7 @@ app.command()(write.write)
 app.command(cls=prepare.PrepareCommand)(prepare.prepare)
 app.command()(collect.collect)
 app.command()(export.export)
+app.command()(passages.passages)
 app.command()(score.score)
 app.command()(lead.lead)
 app.command()(table.table)
