@@ -1,9 +1,43 @@
+"""Settings, and the data and models that several folders' tests share. Each fixture imports only when it is used."""
+
 import os
 
+import pytest
 from hypothesis import settings
 
 # The tests run in several processes, which threads would only slow down.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ["HF_HUB_OFFLINE"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+SMALL_VECTORS = ("--vector-dim", 10, "--vector-epochs", 10, "--opening-tokens", 0)
+
+
+def _prepare_news(out, *flags):
+    from tests.fairseq_layer.commands import examples, prepare
+    from tests.fairseq_layer.corpora import news_test_set
+
+    return prepare(out, *SMALL_VECTORS, *flags, train=examples("train"), valid=examples("valid"), test=news_test_set())
+
+
+@pytest.fixture(scope="session")
+def news_data(tmp_path_factory):
+    """The example corpus as a data directory, with 13 test articles."""
+    return _prepare_news(tmp_path_factory.mktemp("news") / "data", "--vocab-size", 700)
+
+
+@pytest.fixture(scope="session")
+def tiny_t5s(tmp_path_factory):
+    """The folders of a "tied" and an "untied" random T5, which share their subwords."""
+    from tests.t5.tiny import t5_numbered_subwords, write_t5
+
+    folder, subwords = tmp_path_factory.mktemp("t5"), t5_numbered_subwords()
+    return {name: write_t5(folder / name, subwords, tied=name == "tied") for name in ("tied", "untied")}
+
+
+@pytest.fixture(scope="session")
+def t5_news_data(tmp_path_factory, tiny_t5s):
+    """`news_data` in the subwords of `tiny_t5s`."""
+    return _prepare_news(tmp_path_factory.mktemp("t5-news") / "data", "--pretrained", tiny_t5s["tied"])

@@ -1,0 +1,65 @@
+"""Every architecture at a tiny size, and inputs for it."""
+
+from dataclasses import replace
+
+import torch
+
+from headgen_plugin.nn.architectures import ARCHITECTURES
+from headgen_plugin.nn.batch import pad
+from headgen_plugin.nn.build import build_network
+from headgen_plugin.nn.config import ModelConfig
+from headgen_plugin.text.subwords import END, PAD
+
+EVERY_PART = {"copy": True, "copy_hints": True, "length_input": True, "tie_embeddings": True}
+CGRUS = {
+    name: replace(architecture.config, embed_dim=6, hidden_dim=5)
+    for name, architecture in ARCHITECTURES.items()
+    if isinstance(architecture.config, ModelConfig)
+}
+CGRUS |= {
+    "sigmoid gate": replace(CGRUS["dual_att_mlp"], combine_gate="sigmoid"),
+    "narrow attention": replace(CGRUS["dual_att_mean"], attention_dim=3),
+    "copy alone": replace(CGRUS["headgen_baseline"], copy=True),
+    "hints alone": replace(CGRUS["sent2vec_word2vec"], copy_hints=True),
+    "every part": replace(CGRUS["dual_att_concat"], **EVERY_PART),
+    "every part, wide words": replace(CGRUS["sent2vec_wemb"], embed_dim=13, **EVERY_PART),
+}
+T5S = [
+    f"{name} {tying} {rank}"
+    for name in ARCHITECTURES
+    if name not in CGRUS
+    for tying in ("tied", "untied")
+    for rank in (0, 2)
+]
+PAIRS = [
+    (
+        ["The council said the council will close the bridge.", "Drivers object.", "It is old."],
+        "the council will close",
+    ),
+    (["Rain fell on Łódź today."], "Łódź gets rain at last"),
+    (["Police held a man.", "He ran.", "They ran too.", "He fell.", "It was dark."], "Man held"),
+]
+
+
+def random_network(config, pipeline):
+    """Start values would hide faults: biases and adapters start at zero."""
+    torch.manual_seed(0)
+    network = build_network(config, pipeline).eval()
+    for name, tensor in network.weights().items():
+        if not name.startswith("t5.") or "lora" in name:
+            tensor.normal_(std=0.4 if isinstance(config, ModelConfig) else 0.1)
+    return network
+
+
+def inputs(pipeline, pairs=PAIRS):
+    """The articles as a model reads them, with vectors large enough to matter, and the headlines' subwords."""
+    generator = torch.Generator().manual_seed(1)
+    items = [
+        item._replace(vectors=torch.randn(item.vectors.shape, generator=generator).numpy())
+        for item in pipeline.inputs([sentences for sentences, _ in pairs])
+    ]
+    return items, [pipeline.subwords.encode(headline) for _, headline in pairs]
+
+
+def previous(headlines):
+    return pad([[END, *headline] for headline in headlines], PAD)
