@@ -6,7 +6,9 @@ from itertools import groupby, pairwise
 
 import sentencex
 
+from headgen_plugin.text.bylines import without_bylines
 from headgen_plugin.text.cleaning import clean_line
+from headgen_plugin.text.credits import strip_run_in_byline
 from headgen_plugin.text.datelines import strip_dateline
 
 _LINE_END = re.compile(r"\r{0,2}\n|[\r\v\f\x85\u2028]")
@@ -39,15 +41,15 @@ _LOOK_AHEAD = 5
 
 
 def split_sentences(text: str) -> list[str]:
-    """The article's cleaned sentences, without its dateline. Text with no letter or digit has none."""
+    """The article's cleaned sentences, without its bylines and dateline. Text with no letter or digit has none."""
     paragraphs = list(filter(_ALPHANUMERIC.search, _paragraphs(text)))
     if paragraphs:
-        paragraphs[0] = strip_dateline(paragraphs[0])
+        paragraphs[0] = strip_dateline(strip_run_in_byline(paragraphs[0]))
     return [sentence for paragraph in filter(_ALPHANUMERIC.search, paragraphs) for sentence in _split(paragraph)]
 
 
 def _paragraphs(text: str) -> Iterator[str]:
-    lines = map(clean_line, _LINE_END.split(text.replace("\u2029", "\n\n")))
+    lines = without_bylines(list(map(clean_line, _LINE_END.split(text.replace("\u2029", "\n\n")))))
     for has_text, group in groupby(lines, key=bool):
         if has_text:
             yield _WRAPPED_AT_HYPHEN.sub("", "\n".join(group)).replace("\n", " ")
