@@ -5,16 +5,23 @@ from typing import Annotated
 
 import typer
 
+from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, IdColumn
+
 
 def lead(
     corpus: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Corpus files or folders.")],
     words: Annotated[int | None, typer.Option(min=1, help="Keep this many words.  [default: 16]")] = None,
     chars: Annotated[int | None, typer.Option(min=1, help="Keep this many characters instead.")] = None,
-    encoding: Annotated[str, typer.Option(help="The encoding of the input files.")] = "utf-8",
+    encoding: Encoding = "utf-8",
+    article_column: ArticleColumn = None,
+    headline_column: HeadlineColumn = None,
+    id_column: IdColumn = None,
 ) -> None:
     """Print the lead baseline: each article's opening words, one line per article."""
+    from headgen_plugin.corpus.columns import Columns
     from headgen_plugin.corpus.readers import read_articles
     from headgen_plugin.evaluation.lead import lead_headline
 
-    for article in read_articles(corpus, encoding=encoding):
+    columns = Columns(article_column, headline_column, id_column)
+    for article in read_articles(corpus, encoding=encoding, columns=columns):
         print(lead_headline(article, words=words, chars=chars))

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from headgen_plugin.corpus.archives import uncompressed
 from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.lines import read_lines, uncompressed
+from headgen_plugin.corpus.lines import read_lines
 from headgen_plugin.corpus.source import Source
 from headgen_plugin.errors import UserError
 

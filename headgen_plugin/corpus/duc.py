@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from headgen_plugin.corpus import sgml
+from headgen_plugin.corpus.archives import uncompressed
 from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.lines import read_lines, uncompressed
+from headgen_plugin.corpus.lines import read_lines
 from headgen_plugin.corpus.source import Source
 from headgen_plugin.errors import UserError
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from headgen_plugin.corpus import sgml, treebank
+from headgen_plugin.corpus.archives import uncompressed
 from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.lines import read_lines, uncompressed
+from headgen_plugin.corpus.lines import read_lines
 from headgen_plugin.corpus.source import Source, files_under
 from headgen_plugin.errors import UserError
 
@@ -29,7 +30,7 @@ def is_file(source: Source) -> bool:
 
 def read_folder(source: Source) -> Iterator[Article]:
     for path in _by_month(source.files).values():
-        yield from read_file(Source(str(path), read_lines(path, source.encoding), source.encoding, path))
+        yield from read_file(Source.of(path, source.encoding))
 
 
 def read_file(source: Source) -> Iterator[Article]:

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
+from headgen_plugin.corpus import limits
 from headgen_plugin.errors import UserError
 
 _DOCUMENT_START = re.compile(r"<DOC[ >]")
@@ -15,14 +16,18 @@ _TYPEWRITER_QUOTE = re.compile(r"``|''")
 def documents(lines: Iterable[str], name: str) -> Iterator[str]:
     """Each DOC's markup as far as the end of its TEXT. Annotations follow that, and are most of an annotated file."""
     markup: list[str] = []
-    start, wanted = 0, False
+    start, size, wanted = 0, 0, False
     for number, line in enumerate(lines, 1):
         if "<DOC" in line and _DOCUMENT_START.search(line):
             if markup:
                 break
-            start, wanted = number, True
+            start, size, wanted = number, 0, True
         if wanted:
             markup.append(line)
+            if (size := size + len(line) + 1) > limits.MAX_RECORD_CHARS:
+                raise limits.too_long(
+                    f"{name}, line {start}", "the DOC", limits.MAX_RECORD_CHARS, "copy the file again"
+                )
             wanted = "</TEXT>" not in line
         if markup and "</DOC>" in line:
             yield "\n".join(markup)

@@ -4,7 +4,7 @@ import lzma
 
 import pytest
 
-from headgen_plugin.corpus.lines import open_text, read_lines
+from headgen_plugin.corpus.lines import read_lines
 from headgen_plugin.errors import UserError
 
 COMPRESSORS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress, ".GZ": gzip.compress}
@@ -58,12 +58,3 @@ def test_a_damaged_archive_is_named(tmp_path, suffix, damage):
     path.write_bytes(damage(COMPRESSORS[suffix](str(list(range(1000))).encode())))
     with pytest.raises(UserError, match=f"news{suffix} is cut short"):
         list(read_lines(path))
-
-
-def test_open_text_keeps_line_endings_and_names_a_wrong_encoding(tmp_path):
-    path = tmp_path / "news.gz"
-    path.write_bytes(gzip.compress("\ufeffé\r\nb".encode()))
-    with open_text(path) as text:
-        assert text.read() == "é\r\nb"
-    with pytest.raises(UserError, match=r"news\.gz: not ascii"), open_text(path, "ascii") as text:
-        text.read()

@@ -10,68 +10,22 @@ from pathlib import Path
 import pytest
 
 from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.readers import read_articles, read_stream
+from headgen_plugin.corpus.readers import read_articles, read_stream, source_files
 from headgen_plugin.errors import UserError
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(read_articles([path]))
-
-    return read
-
-
+@pytest.mark.parametrize("name", ["story.txt", "story", "input.txt"])
 @pytest.mark.parametrize(
-    ("line", "article"),
+    "text",
     [
-        ('{"id": "a", "article": "T", "headline": "H", "url": 1}', Article("a", "T", ("H",))),
-        ('{"id": 0, "article": "T", "headline": ["H", "", null, "I"]}', Article("0", "T", ("H", "I"))),
-        ('{"article": "T"}', Article("1", "T")),
-        ('{"id": null, "article": null, "headline": null}', Article("1", "")),
-        ('{"article": "", "headline": "H"}', Article("1", "", ("H",))),
-        ('{"article": "T", "headline": " "}', Article("1", "T")),
-        ('{"article": "T", "headline": NaN}', Article("1", "T")),
-        ('{"article": "a\rb\u2028c\x85d\\n"}', Article("1", "a\rb\u2028c\x85d\n")),
+        "",
+        "\nOne, two\nthree.\n\nFour.",
+        "[Updated] It rained.",
+        "<unk> won.",
+        "Text, images and video sold.",
+        "{Dam} held.",
+        "Prices rose for\nheadline, body, caption\nand more, he said, today.",
     ],
-    ids=ascii,
-)
-def test_a_json_record(read, line, article):
-    assert read("a.jsonl", line) == [article]
-
-
-@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "A.NDJSON", "a.txt", "a"])
-def test_marks_returns_and_blank_lines_change_nothing(read, name):
-    content = '\ufeff\r\n{"article": "A"}\r\n \r\n\ufeff{"article": "B"}\r\n\r\n'
-    assert read(name, content) == [Article("1", "A"), Article("2", "B")]
-    assert read(f"{name}.gz", gzip.compress(content.encode())) == [Article("1", "A"), Article("2", "B")]
-
-
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
-        ('{"article": "cut', "not valid JSON.*on one line"),
-        ('{"article": "A"} {"article": "B"}', "not valid JSON.*column 18"),
-        ('{"article": ' + "[" * 100_000, "JSON nested too deeply"),
-        ('{"article": "A"}\r{"article": "B"}', "a bare carriage return"),
-        ('"text"', "not a JSON object"),
-        ('{"body": "T"}', "no \"article\" key among \\['body'\\]"),
-        ('{"article": ["T"]}', '"article" is .*one string'),
-        ('{"article": "T", "headline": [7]}', '"headline" is .*list of strings'),
-        ('{"article": "T", "id": {}}', '"id" is .*string or a number'),
-    ],
-    ids=lambda value: value[:25],
-)
-def test_a_bad_record_names_its_line(read, line, message):
-    with pytest.raises(UserError, match=f"a.jsonl, line 3: {message}"):
-        read("a.jsonl", '{"article": "fine"}\n\n' + line)
-
-
-@pytest.mark.parametrize("name", ["story.txt", "story.md", "story", "input.txt"])
-@pytest.mark.parametrize(
-    "text", ["", "\nOne, two\nthree.\n\nFour.", "[Updated] It rained.", "<unk> won.", "Text, images and video sold."]
 )
 def test_plain_text_is_one_article(read, name, text):
     assert read(name, f"\ufeff{text}\n".replace("\n", "\r\n")) == [Article(name, text)]
@@ -80,15 +34,13 @@ def test_plain_text_is_one_article(read, name, text):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "x,y\n1,2", "a table"),
-        ("a.TSV.gz", gzip.compress(b"x\ty"), "a table"),
-        ("a.xlsx", b"PK\x03\x04\xff", "a table"),
-        ("a.txt", 'id;"Headline";Article\n1;H;T', "a table"),
-        ("a.json", '[{"article": "T"}]', "a JSON array"),
-        ("a.txt", '[\n{"article": "T"}]', "a JSON array"),
-        ("a.json", '{\n"article": "T"}', "on one line"),
-        ("a.xml", '<?xml version="1.0"?>\n<rss>', "XML"),
-        ("a.txt", "<!DOCTYPE html><p>T", "HTML"),
+        ("a.xls", b"\xd0\xcf", "a table.*save it as .xlsx"),
+        ("a.docx", b"PK\x03\x04", "a formatted document"),
+        ("a.txt", "{\\rtf1 T}", "a formatted document"),
+        ("a.arrow", b"\xff", "to_parquet"),
+        ("a.xml", '<?xml version="1.0"?>\n<rss>', "not a WordPress export"),
+        ("a.xml", "<news><text>T</text></news>", "not a WordPress export"),
+        ("a.txt", '```json\n{"article": "T"}\n```', "code fence"),
         ("a.tar.gz", gzip.compress(b"T"), "an archive"),
         ("a.png", b"\x89PNG\r\n", "binary file"),
         ("a.dat", b"\x01\x00\x02", "binary file"),
@@ -100,10 +52,71 @@ def test_other_formats_are_refused(read, name, content, message):
         read(name, content)
 
 
-def test_an_unknown_folder_is_refused(tmp_path):
-    (tmp_path / "input.txt").write_text("T")
-    with pytest.raises(UserError, match="is a folder"):
+@pytest.mark.parametrize(
+    ("content", "story", "headlines"),
+    [
+        ("Dam holds after storm\n\nThe dam held.", "The dam held.", ("Dam holds after storm",)),
+        ("Dam holds\n=========\nThe dam held.", "The dam held.", ("Dam holds",)),
+        ("Dam holds\nThe old dam held through the night.", "The old dam held through the night.", ("Dam holds",)),
+        ("4 March 2024\n\nDam holds after\nspring storm\n\nIt held.", "It held.", ("Dam holds after spring storm",)),
+        ("Dam holds after storm\nBy Ann Roe\n\nIt held.", "By Ann Roe\n\nIt held.", ("Dam holds after storm",)),
+        ("By Ann Roe\n\nThe dam held.", None, ()),
+        ("The dam held", None, ()),
+        ("The dam held.\n\nNobody was hurt.", None, ()),
+        ("The mayor said this:\n\nNobody was hurt.", None, ()),
+        ("The dam held when Mayor\nAnn Roe opened the gates.", None, ()),
+        ("CORVIN (AP) - The dam held\n\nNobody was hurt.", None, ()),
+    ],
+)
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"], ids=ascii)
+def test_a_title_above_plain_text_is_its_headline(read, content, story, headlines, ending):
+    assert read("a.txt", content.replace("\n", ending)) == [Article("a.txt", story or content, headlines)]
+
+
+def fill(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(content)
+
+
+def test_a_folder_is_its_documents_in_natural_order(tmp_path, caplog):
+    files = {
+        "10.txt": "Ten\n\nIt was ten.",
+        "2.MD": "# Two\nIt was two.",
+        "old/2.html": "<h1>Old</h1><p>It was old.</p>",
+    }
+    clutter = [".DS_Store", "._2.txt", ".git/a.txt", "README.md", "10.txt~", "a.jpg", "old/2_files/ad.html"]
+    fill(tmp_path, files | dict.fromkeys([*clutter, "notes.docx"], "Clutter."))
+    assert list(read_articles([tmp_path])) == [
+        Article("2.MD", "It was two.", ("Two",)),
+        Article("10.txt", "It was ten.", ("Ten",)),
+        Article("old/2.html", "It was old.", ("Old",)),
+    ]
+    assert caplog.messages == [f"{tmp_path}: only .txt, .md and .html files are read, which leaves out 'notes.docx'"]
+    assert {tmp_path / name for name in files} < set(source_files([tmp_path]))
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        ([], "is a folder with no .txt"),
+        (["README.md", "train.jsonl"], "is a folder with no .txt"),
+        (["a.article.txt", "a.title.txt"], "holds line-aligned files"),
+    ],
+)
+def test_a_folder_of_other_things_is_refused(tmp_path, names, message):
+    fill(tmp_path, dict.fromkeys(names, "T"))
+    with pytest.raises(UserError, match=message):
         list(read_articles([tmp_path]))
+
+
+@pytest.mark.parametrize(
+    ("name", "module", "extra"), [("a.html", "trafilatura", "html"), ("a.parquet", "pyarrow.parquet", "parquet")]
+)
+def test_a_missing_extra_is_named(read, monkeypatch, name, module, extra):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(UserError, match=rf"{name} needs .*pip install '\.\[{extra}\]'"):
+        read(name, "")
 
 
 def test_a_missing_path_is_reported_before_any_article(tmp_path):
@@ -116,7 +129,9 @@ def test_a_missing_path_is_reported_before_any_article(tmp_path):
     ("content", "articles"),
     [
         ('\n {"article": "é"}\n{"article": "B"}', [Article("1", "é"), Article("2", "B")]),
-        ("\nOne é\n\nTwo\n", [Article("stdin", "\nOne é\n\nTwo")]),
+        ("\nOne é.\n\nTwo\n", [Article("stdin", "\nOne é.\n\nTwo")]),
+        ("News\n\nTitle;Body\nH;é\n", [Article("1", "é", ("H",))]),
+        ('[\n{"text": "é"}]', [Article("1", "é")]),
         ("", [Article("stdin", "")]),
     ],
 )
@@ -139,6 +154,7 @@ def test_a_pipe_named_as_a_file_yields_each_record_as_it_arrives():
 def test_importing_the_readers_and_text_functions_loads_nothing_slow():
     code = (
         "import sys, headgen_plugin.corpus.readers, headgen_plugin.text.sentences, headgen_plugin.text.words;"
-        "print({'torch', 'fairseq', 'sacremoses', 'smart_open'} & set(sys.modules))"
+        "print({'torch', 'fairseq', 'sacremoses', 'lxml', 'openpyxl', 'pyarrow', 'trafilatura', 'yaml', "
+        "'markdown_it', 'mwparserfromhell', 'defusedxml'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

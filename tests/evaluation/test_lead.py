@@ -31,6 +31,13 @@ def test_one_line_per_article_without_the_dateline(headgen, corpus, options, fir
     assert headgen("lead", corpus, corpus, *options) == f"{first}\n\nRain fell.\n" * 2
 
 
+def test_options_name_the_columns_and_the_encoding(headgen):
+    Path("news.csv").write_text("key;hed;copy\n1;Café shuts;The café shut.\n", encoding="cp1252")
+    options = ["--encoding", "cp1252", "--article-column", "copy", "--headline-column", "hed", "--id-column"]
+    assert headgen("lead", "news.csv", *options, "key") == "The café shut.\n"
+    assert "'kye' among 'key', 'hed', 'copy'" in headgen("lead", "news.csv", *options, "kye", status=2)
+
+
 def test_two_lengths_are_refused(headgen, corpus):
     assert "not both" in headgen("lead", corpus, "--words", 3, "--chars", 9, status=2)
 

@@ -50,6 +50,8 @@ def test_the_command_equals_the_api(headgen, options, rouge):
     [
         ["both.jsonl"],
         ["no-suffix"],
+        ["first.csv", "set/task1_ref1.txt"],
+        ["named.csv", "--headline-column", "Hed", "--article-column", "copy", "second.tsv"],
         ["both.jsonl.gz"],
         ["first.jsonl", "set/task1_ref1.txt"],
         ["set"],
@@ -63,6 +65,9 @@ def test_every_form_of_reference_gives_one_result(headgen, references):
         corpus(name, zip(FIRST, SECOND, strict=True))
     Path("both.jsonl.gz").write_bytes(gzip.compress(Path("both.jsonl").read_bytes()))
     corpus("first.jsonl", FIRST)
+    write("first.csv", ["Title;Body", *(f"{each};Text." for each in FIRST)])
+    write("named.csv", ["title,hed,copy", *(f"Wrong,{each},Text." for each in FIRST)])
+    write("second.tsv", ["copy\thed", *(f"Text.\t{each}" for each in SECOND)])
     Path("set").mkdir()
     for name, lines in {"input": ["One.", "Two."], "task1_ref0": FIRST, "task1_ref1": SECOND}.items():
         write(f"set/{name}.txt", lines)
@@ -116,7 +121,8 @@ def test_a_brace_or_half_an_emoji_is_only_punctuation(headgen):
         (["gap", "one"], "gap has 2 lines but one has 1 items"),
         (["one", "gap.jsonl"], "one has 1 lines but gap.jsonl has 2 items"),
         (["gap.jsonl", "hyp"], "gap.jsonl holds JSON"),
-        (["hyp", "table.csv"], "table.csv: .csv files"),
+        (["hyp", "table.csv"], "table.csv: no article column"),
+        (["table.csv", "hyp"], "table.csv isn't plain text"),
         (["empty", "empty"], "empty is empty"),
         (["hyp", "lost/ref"], "lost/ref doesn't exist"),
         (["hyp", "latin"], "latin, line 1"),
