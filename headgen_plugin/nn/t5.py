@@ -57,6 +57,9 @@ class T5Model(Network):
         self.t5 = _load(config, pipeline)
         for part in self.t5, self.t5.encoder, self.t5.decoder:
             part.config._attn_implementation = "eager"  # On inputs this short, a CPU's fused kernel is slower.
+        for name, module in list(self.t5.named_modules()):
+            if isinstance(module, transformers.activations.NewGELUActivation):
+                self.t5.set_submodule(name, nn.GELU("tanh"))  # The same function, in one pass instead of eight.
         width = self.t5.config.d_model
         self.project = nn.Linear(pipeline.encoder.dim, width)
         self.length = LengthInput(pipeline.subwords.widths, width) if config.length_input else None
@@ -64,6 +67,9 @@ class T5Model(Network):
         if config.lora_rank:
             lora = peft.LoraConfig(r=config.lora_rank, lora_alpha=2 * config.lora_rank, target_modules=ADAPTED_LAYERS)
             peft.inject_adapter_in_model(lora, self.t5)
+            for module in self.t5.modules():
+                if isinstance(module, peft.tuners.lora.LoraLayer):
+                    module.cast_input_dtype_enabled = False  # Under autocast, it would widen each input for nothing.
             self.register_state_dict_post_hook(_leave_out_frozen)
             self.register_load_state_dict_post_hook(_excuse_frozen)
 
