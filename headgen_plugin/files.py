@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +50,7 @@ def read_json(path: Path) -> Any:
     try:
         return json.loads(path.read_bytes())
     except ValueError as error:
-        raise UserError(f"{path} is damaged ({error}); restore it or make its folder again") from error
+        raise UserError(f"{path} is damaged ({error}); restore it, or delete its folder and make that again") from error
 
 
 def read_versioned(path: Path, newest: int, kind: str) -> dict[str, Any]:
@@ -71,7 +71,7 @@ def check_version(path: Path | str, version: int, newest: int) -> None:
 
 
 class StagedFolder:
-    """A folder built beside its final place, as `NAME.partial`, and then renamed into it.
+    """A folder built beside its final place, as `NAME.partial`, and then renamed into it. One process may at a time.
 
     `index` is the file that lists the folder's own files under "checksums". Other files that a user keeps there move
     into the new folder.
@@ -80,31 +80,71 @@ class StagedFolder:
     def __init__(self, final: Path, index: str) -> None:
         self.final = final.resolve()
         self.index = index
-        self.path = self.final.with_name(f"{self.final.name}.partial")
-        self._old = self.final.with_name(f"{self.final.name}.replaced")
-        if (self._old / index).exists():  # An earlier run was killed in the middle of `publish`.
-            if self.final.exists():
-                self._discard_old()
-            else:
-                self._old.rename(self.final)
-        if self.final.exists() and any(self.final.iterdir()) and not self._own_files(self.final):
-            raise UserError(f"{final} holds other files and no {index} of headgen's; choose a new or empty folder")
-        self.path.mkdir(parents=True, exist_ok=True)
+        if self.final.exists() and not self.final.is_dir():
+            raise UserError(f"{final} is a file; choose a new or empty folder")
+        if self.final == Path.cwd() or self.final.is_mount():
+            kind = "the current folder" if self.final == Path.cwd() else "a mount point"
+            raise UserError(f"{final} is {kind}, which can't be replaced whole; choose a folder inside it")
+        self.path, self._old = (self.final.with_name(f"{self.final.name}.{end}") for end in ("partial", "replaced"))
+        self._lock()
+        try:
+            self._recover()
+            if self.final.exists() and any(self.final.iterdir()) and not self._own_files(self.final):
+                raise UserError(f"{final} holds other files and no {index} of headgen's; choose a new or empty folder")
+            self.path.mkdir(exist_ok=True)
+        except (UserError, OSError):
+            self.release()
+            raise
 
     def publish(self) -> None:
-        if self.final.exists() and any(self.final.iterdir()):
-            self.final.rename(self._old)
-        self.path.replace(self.final)
-        if self._old.exists():
-            self._discard_old()
-
-    def _own_files(self, folder: Path) -> Collection[str]:
-        content = read_json(folder / self.index) if (folder / self.index).is_file() else {}
-        return {self.index, *content["checksums"]} if "checksums" in content else ()
-
-    def _discard_old(self) -> None:
-        own = self._own_files(self._old)
-        for entry in self._old.iterdir():
+        """Put the index and the files that it lists in the final place."""
+        own = self._own_files(self.path)
+        for name in sorted(own - self._own_files(self.final)):
+            if (self.final / name).exists():
+                raise UserError(f"{self.final / name} would be overwritten; move it away and run the command again")
+        for entry in list(self.path.iterdir()):
             if entry.name not in own:
-                entry.rename(self.final / entry.name)
-        shutil.rmtree(self._old)
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+        if self.final.exists():
+            shutil.copymode(self.final, self.path)
+            self.final.rename(self._old)
+        self.path.rename(self.final)
+        self._recover()
+        self.release()
+
+    def release(self) -> None:
+        """Let another process write the folder. What was built stays for it."""
+        if self._held.is_locked:
+            self._held.release(force=True)
+            Path(self._held.lock_file).unlink(missing_ok=True)
+
+    def _lock(self) -> None:
+        from filelock import FileLock, Timeout  # It is slow to import, and only writers need it.
+
+        self.final.parent.mkdir(parents=True, exist_ok=True)
+        self._held = FileLock(f"{self.path}.lock", is_singleton=True)
+        try:
+            self._held.acquire(blocking=False)
+        except Timeout:
+            raise UserError(f"another run is writing {self.final}; wait for it, or choose another --out") from None
+
+    def _own_files(self, folder: Path) -> set[str]:
+        content = read_json(folder / self.index) if (folder / self.index).is_file() else None
+        if isinstance(content, dict) and {"format_version", "checksums"} <= content.keys():
+            return {self.index, *content["checksums"]}
+        return set()
+
+    def _recover(self) -> None:
+        """Finish or undo a `publish`. It can be killed at any step, and then be called again."""
+        if not self._old.exists():
+            return
+        own = self._own_files(self._old)
+        if not own and any(self._old.iterdir()):
+            raise UserError(f"{self._old} is in the way, as headgen needs that name; rename it")
+        if not self.final.exists():
+            self._old.rename(self.final)
+            return
+        # The index goes last, because it alone tells the user's files from ours.
+        for entry in sorted(self._old.iterdir(), key=lambda entry: entry.name == self.index):
+            entry.unlink() if entry.name in own else entry.rename(self.final / entry.name)
+        self._old.rmdir()

@@ -44,6 +44,8 @@ class DataDirectory:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.manifest = read_versioned(folder / MANIFEST, FORMAT_VERSION, "data directory")
+        if missing := {"counts", "checksums"} - self.manifest.keys():
+            raise UserError(f"{folder / MANIFEST} is damaged: it has no {min(missing)}; {REMEDY}")
 
     def verify(self, names: Iterable[str]) -> None:
         verify(self.folder, self.manifest["checksums"], names, REMEDY)

@@ -116,9 +116,10 @@ def _sample(items: Iterable[Pair | Dropped], splits: set[str], most: int) -> Ite
 def _refuse_empty(job: Job, tallies: dict[str, Tally]) -> None:
     for split, tally in (tallies or {"train": Tally()}).items():
         if not tally.kept:
-            files = ", ".join(map(str, job.sources.get(split) or job.sources[UNSPLIT]))
+            first, *others = job.sources.get(split) or job.sources[UNSPLIT]
+            files = f"{first} and {len(others)} more" if others else first
             reasons = ", ".join(f"{count} {reason}" for reason, count in tally.dropped.most_common())
             cause = f"every pair was dropped ({reasons})" if reasons else "there is no article in it"
-            raise UserError(
-                f"{files}: nothing is left for the {split} split: {cause}; each needs an article and a headline"
-            )
+            strict = any(not reason.startswith("empty") for reason in tally.dropped) and job.settings.filter != "basic"
+            remedy = "give more articles, or --filter basic" if strict else "each needs an article and a headline"
+            raise UserError(f"{files}: nothing is left for the {split} split: {cause}; {remedy}")

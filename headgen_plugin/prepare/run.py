@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -65,20 +66,16 @@ def prepare(
 ) -> dict[str, dict[str, Any]]:
     """Write a data directory, and return each split's counts. `sources` maps a split, or UNSPLIT, to its files."""
     _check_sources(sources, like)
+    if like and like.folder.resolve() == out.resolve():
+        raise UserError(f"--out would replace {out}, which --like reads; choose another --out")
     if like:
         settings = replace(settings, **asdict(like.rules), filter_test=False)
     described = {name: value for name, value in asdict(settings).items() if not (like and name in LEARNING_SETTINGS)}
     staged = StagedFolder(out, MANIFEST)
     job = Job(sources, encoding, columns or Columns(), settings, like, jobs, staged.path)
-    stages = Stages(staged)
-    try:
+    with closing(Stages(staged)) as stages:
         _run_stages(job, stages)
-    except UserError:
-        if not stages.done:
-            shutil.rmtree(staged.path)
-        raise
-    stages.finish({"settings": described, "counts": job.counts})
-    staged.publish()
+        stages.finish({"settings": described, "counts": job.counts})
     return job.counts
 
 
@@ -108,6 +105,9 @@ def _check_sources(sources: Mapping[str, Sequence[Path]], like: TextPipeline | N
         raise UserError("give either corpus files to be split, or --train, --valid and --test, not both")
     if not sources or not (like or {"train", UNSPLIT} & set(sources)):
         raise UserError("there is nothing to train on; give corpus files or --train, or --like with --test")
+    for path in (path for paths in sources.values() for path in paths):
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise UserError(f"{path} is a pipe or a device, and prepare reads its input twice; save it as a file")
 
 
 def _copy_pipeline(like: TextPipeline, out: Path) -> None:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from headgen_plugin.corpus.filters import FilterRule
 from headgen_plugin.errors import UserError
 from headgen_plugin.text.segmenting import TextRules
-from headgen_plugin.vectors.pipeline import TextPipeline
+from headgen_plugin.vectors.pipeline import MAX_OPENING_TOKENS, TextPipeline
 
 
 @dataclass(frozen=True)
@@ -73,4 +73,6 @@ def choose_settings(preset: str | None, like: TextPipeline | None, **flags: Any)
         raise UserError(f"--like reuses a text pipeline as it is; leave out --{fixed[0].replace('_', '-')}")
     if {"pretrained", "vocab_size"} <= given.keys():
         raise UserError("--pretrained brings its own subwords; leave out --vocab-size")
+    if given.get("opening_tokens", 0) > MAX_OPENING_TOKENS:
+        raise UserError(f"a model reads at most {MAX_OPENING_TOKENS} subwords; lower --opening-tokens")
     return replace(PRESETS[preset or "small"], **given)

@@ -18,10 +18,12 @@ class Stages:
     """The stages of one run. A stage is taken from a killed run or from the finished directory if it can be."""
 
     def __init__(self, staged: StagedFolder) -> None:
+        self.staged = staged
         self.work = staged.path
         self.done: dict[str, dict[str, Any]] = {}
         self.checksums: dict[str, str] = {}
-        indexes = [staged.path / PROGRESS, staged.final / MANIFEST]
+        self._changed = False
+        indexes = [staged.final / MANIFEST, staged.path / PROGRESS]
         self._earlier = {path.parent: read_json(path) for path in indexes if path.is_file()}
 
     def run(self, name: str, inputs: Any, stage: Callable[[Path], Any]) -> Any:
@@ -41,27 +43,37 @@ class Stages:
         return self.done[name]["key"]
 
     def finish(self, description: dict[str, Any]) -> None:
-        """Leave in the work folder this run's files and their manifest, and nothing else."""
+        """Publish this run's files. A directory that has them all is left alone, since a model may be reading it."""
         manifest = {"format_version": FORMAT_VERSION, **description, "checksums": self.checksums, "stages": self.done}
-        write_json(self.work / MANIFEST, manifest)
-        for path in self.work.iterdir():
-            if path.name not in {MANIFEST, *self.checksums}:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if not self._changed and manifest == self._earlier[self.staged.final]:
+            shutil.rmtree(self.work)
+        else:
+            write_json(self.work / MANIFEST, manifest)
+            self.staged.publish()
+
+    def close(self) -> None:
+        """The work folder stays if this run, or a killed one, finished a stage in it."""
+        if not (self.work / PROGRESS).exists():
+            shutil.rmtree(self.work, ignore_errors=True)
+        self.staged.release()
 
     def _reuse(self, name: str, key: str) -> dict[str, Any] | None:
         for folder, index in self._earlier.items():
-            entry = index["stages"].get(name)
+            entry = index.get("stages", {}).get(name)
             if not entry or entry["key"] != key:
                 continue
             paths = [folder / file for file in entry["files"]]
             if all(path.is_file() and checksum(path) == index["checksums"][path.name] for path in paths):
-                if folder != self.work:
+                if folder == self.work:
+                    self._changed = True
+                else:
                     for path in paths:
                         _share(path, self.work / path.name)
                 return entry
         return None
 
     def _make(self, key: str, stage: Callable[[Path], Any]) -> dict[str, Any]:
+        self._changed = True
         # In a folder of its own, because a file in the work folder may be a link to one in the finished directory.
         scratch = self.work / "stage"
         shutil.rmtree(scratch, ignore_errors=True)

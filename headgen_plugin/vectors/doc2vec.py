@@ -81,7 +81,7 @@ class Doc2Vec:
         """Vectors [B, D] for word rows [B, L], padded with -1."""
         keep = self.keep[rows] * (rows >= 0)
         neighbours = self._neighbours(keep)
-        # The hidden layer at a position is the mean of its neighbours and the sentence vector: context + share * vector.
+        # A position's hidden layer is the mean of its neighbours and the sentence vector: context + share * vector.
         share = 1 / (1 + neighbours.sum(2, keepdims=True))
         context = (neighbours * share) @ self.word_vectors[rows].astype(np.float32)
         targets = self.output_vectors[rows].astype(np.float32)

@@ -52,5 +52,7 @@ class VectorStore:
 def _map(path: Path) -> np.ndarray:
     try:
         return np.load(path, mmap_mode="r", allow_pickle=False)
+    except FileNotFoundError as error:
+        raise UserError(f"{path} is missing; run headgen prepare again") from error
     except (ValueError, EOFError) as error:
         raise UserError(f"{path} is damaged ({error}); run headgen prepare again") from error
