@@ -9,6 +9,7 @@ import torch
 from safetensors.torch import load_file
 
 from headgen_plugin.bundle import BATCH_SIZE
+from headgen_plugin.bundle.attention import Attention, attend
 from headgen_plugin.bundle.folder import Bundle
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.decoding.options import Options
@@ -24,20 +25,24 @@ from headgen_plugin.vectors.pipeline import TextPipeline
 class Headliner:
     """Writes headlines with one model. Options are the fields of `Options`, which docs/guarantees.md describes."""
 
-    def __init__(self, network: Network, pipeline: TextPipeline) -> None:
+    def __init__(self, network: Network, pipeline: TextPipeline, search_bytes: int | None = None) -> None:
         self.network = network
         self.pipeline = pipeline
-        self._writer = Writer([network], pipeline)
+        self._writer = Writer([network], pipeline, search_bytes)
 
     @classmethod
-    def load(cls, model: str | Path = "fast", *, bf16: bool = False) -> "Headliner":
-        """`model` is "fast", "best" or a bundle's folder. `bf16` is less exact, and speeds up T5 on some CPUs."""
+    def load(cls, model: str | Path = "fast", *, bf16: bool = False, search_bytes: int | None = None) -> "Headliner":
+        """`model` is "fast", "best" or a bundle's folder.
+
+        `bf16` is less exact, and speeds up T5 on some CPUs. A batch whose search would hold more than `search_bytes` is
+        split, with the same results.
+        """
         bundle = Bundle(model)
         with torch.random.fork_rng(devices=[]):  # Building draws start values, which mustn't move the caller's seed.
             network = build_network(read_config(bundle.arch, bundle.config), bundle.pipeline)
         network.load_weights(load_file(bundle.weights_file), bundle.weights_file)
         network.prepare_for_search()
-        return cls(network.bfloat16() if bf16 else network, bundle.pipeline)
+        return cls(network.bfloat16() if bf16 else network, bundle.pipeline, search_bytes)
 
     def write(self, article: str | Article, **options: Any) -> Result:
         return next(self.write_many([article], **options))
@@ -60,6 +65,18 @@ class Headliner:
     def write_batch(self, articles: Sequence[Article], options: Options) -> list[Result]:
         """One result per article, from one search."""
         return self._writer.write(self.requests(articles), options)
+
+    def attention(self, article: str, headline: str, *, max_chars: int | None = None) -> Attention:
+        """What the model attends to at each word of a headline. `max_chars` is the limit that it was written to."""
+        return self.attentions(article, [headline], max_chars=max_chars)[0]
+
+    def attentions(self, article: str, headlines: Sequence[str], *, max_chars: int | None = None) -> list[Attention]:
+        """The same for several headlines, reading the article once."""
+        if isinstance(headlines, str) or not all(isinstance(text, str) for text in (article, *headlines)):
+            raise UserError("attention takes an article and a headline as str, and attentions a list of headlines")
+        limit = Options(max_chars=max_chars).max_chars
+        [request] = self.requests([Article("", article)])
+        return [attend(self.network, self.pipeline, article, request, headline, limit) for headline in headlines]
 
     def requests(self, articles: Sequence[Article]) -> list[Request]:
         """The articles as the model reads them."""

@@ -4,11 +4,12 @@ import logging
 
 import typer
 
-from headgen_plugin.cli import collect, export, lead, passages, plugin_dir, prepare, score, table, write
+from headgen_plugin.cli import collect, export, lead, passages, plugin_dir, prepare, score, serve, table, write
 from headgen_plugin.errors import exit_on_user_error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(write.write)
+app.command()(serve.serve)
 app.command(cls=prepare.PrepareCommand)(prepare.prepare)
 app.command()(collect.collect)
 app.command()(export.export)

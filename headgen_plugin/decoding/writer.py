@@ -1,6 +1,7 @@
 """The search joined to networks and their text pipeline. `Headliner` and the fairseq task both write through it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -24,11 +25,16 @@ class Request(NamedTuple):
     input: ModelInput
 
 
+class TooWide(Exception):
+    """The beams of several articles would outgrow the memory that a search was given."""
+
+
 class Ensemble:
     """The mean of one or more networks' distributions, behind the search's interface."""
 
-    def __init__(self, networks: Sequence[Network]) -> None:
+    def __init__(self, networks: Sequence[Network], max_bytes: int | None = None) -> None:
         self.networks = networks
+        self.max_bytes = max_bytes
         self.device = next(networks[0].parameters()).device
 
     def encode(self, inputs: Sequence[ModelInput], max_chars: int | None) -> list[Any]:
@@ -44,13 +50,28 @@ class Ensemble:
         return log_probs[:, 0].cpu(), [step.state for step in steps]
 
     def reorder(self, state: list[Any], rows: Tensor) -> list[Any]:
+        if self.max_bytes is not None:
+            articles = state[0].articles
+            grown = len(rows) > len(articles) and _bytes(state) * len(rows) > self.max_bytes * len(articles)
+            if grown and articles[0] != articles[-1]:
+                raise TooWide
         return [own.select(rows.to(self.device)) for own in state]
 
 
+def _bytes(state: Any) -> int:
+    """Of every tensor in a state. T5 keeps most of its own in a cache object."""
+    if isinstance(state, Tensor):
+        return state.nbytes
+    return sum(map(_bytes, state if isinstance(state, list | tuple) else getattr(state, "__dict__", {}).values()))
+
+
 class Writer:
-    def __init__(self, networks: Sequence[Network], pipeline: TextPipeline) -> None:
+    """`max_bytes` bounds the decoder's state: a batch that would pass it is searched in halves."""
+
+    def __init__(self, networks: Sequence[Network], pipeline: TextPipeline, max_bytes: int | None = None) -> None:
         self.fold = pipeline.subwords.fold
-        self.search = Search(Ensemble(networks), pipeline.subwords, pipeline.style.case, pipeline.style.lexicon)
+        model = Ensemble(networks, max_bytes)
+        self.search = Search(model, pipeline.subwords, pipeline.style.case, pipeline.style.lexicon)
 
     def write(self, requests: Sequence[Request], options: Options) -> list[Result]:
         """One result per request, searched as one batch. The search sees text as the vocabulary can spell it."""
@@ -61,13 +82,20 @@ class Writer:
         ]
         folded = replace(options, require=list(map(self.fold, options.require)), ban=list(map(self.fold, options.ban)))
         with torch.inference_mode():
-            results = self.search.run(sources, folded)
+            results = self._run(sources, folded)
         for result, text in zip(results, texts, strict=True):
             respell = Respeller("\n".join([*options.require, text]), self.fold)
             result.headline = respell(result.headline)
             for candidate in result.candidates:
                 candidate.text = respell(candidate.text)
         return results
+
+    def _run(self, sources: Sequence[Source[ModelInput]], options: Options) -> list[Result]:
+        # How wide a beam grows shows only in the search: a hard request ends with twenty times the rows of an easy one.
+        with suppress(TooWide):
+            return self.search.run(sources, options)
+        half = len(sources) // 2
+        return self._run(sources[:half], options) + self._run(sources[half:], options)
 
     def finish(self, text: str, article: Segmented) -> str:
         """What another search wrote, as a plain search of ours would give it."""

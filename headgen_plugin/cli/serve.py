@@ -1,0 +1,21 @@
+"""`headgen serve`."""
+
+from typing import Annotated
+
+import typer
+
+from headgen_plugin.bundle import BATCH_SIZE
+from headgen_plugin.cli.write import BatchSize, Bf16, Model
+
+
+def serve(
+    model: Model = "fast",
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
+    bf16: Bf16 = False,
+    batch_size: BatchSize = BATCH_SIZE,
+) -> None:
+    """Serve the HTTP API and the editor's page. If HEADGEN_API_KEY is set, requests need that key."""
+    from headgen_plugin.serving.server import serve
+
+    serve(model, host, port, bf16=bf16, batch_size=batch_size)

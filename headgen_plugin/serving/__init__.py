@@ -1,0 +1,1 @@
+"""`headgen serve`: the HTTP API and the editor's page."""

@@ -1,0 +1,20 @@
+"""What one request, and all of them together, may ask of the server. docs/serving.md states the same."""
+
+BODY_BYTES = 2**20
+BODY_SECONDS = 30.0
+ARTICLES = 64
+CANDIDATES = 10
+BEAM = 10
+MAX_TOKENS = 128
+HEADLINE_CHARS = 300
+REQUIRED_PHRASES = 5
+BANNED_PHRASES = 100
+PHRASE_CHARS = 100
+ID_CHARS = 200
+BOOST = 100
+
+OPEN_REQUESTS = 128
+"""Being received or answered. With `BODY_BYTES`, it bounds the memory that waiting text can take."""
+QUEUED_ARTICLES = 256
+SEARCH_BYTES = 256 * 2**20
+"""The decoder's state in one search. Its peak is about three times that."""
