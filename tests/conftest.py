@@ -41,3 +41,14 @@ def tiny_t5s(tmp_path_factory):
 def t5_news_data(tmp_path_factory, tiny_t5s):
     """`news_data` in the subwords of `tiny_t5s`."""
     return _prepare_news(tmp_path_factory.mktemp("t5-news") / "data", "--pretrained", tiny_t5s["tied"])
+
+
+@pytest.fixture(scope="session")
+def news_checkpoint(tmp_path_factory, news_data):
+    """A dual-attention model with every optional part, trained until its headlines depend on the article."""
+    from tests.fairseq_layer.commands import EVERY_PART, QUICKLY, TINY, train
+
+    folder = tmp_path_factory.mktemp("checkpoints")
+    flags = ("--max-epoch", 10, "--save-interval", 10, "--disable-validation")
+    train(news_data, "dual_att_concat", folder, *TINY, *EVERY_PART, *QUICKLY, *flags)
+    return folder / "checkpoint_last.pt"

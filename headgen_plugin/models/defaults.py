@@ -1,8 +1,9 @@
 """How `--arch` alone comes to mean a task, a criterion and a recipe, while the user's own flags still win."""
 
-from argparse import BooleanOptionalAction, Namespace
+from argparse import SUPPRESS, BooleanOptionalAction, Namespace
 from dataclasses import asdict, fields
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from fairseq.dataclass.utils import gen_parser_from_dataclass
@@ -15,7 +16,7 @@ from headgen_plugin.errors import UserError, exit_on_user_error
 from headgen_plugin.nn.architectures import ARCHITECTURES
 from headgen_plugin.nn.build import read_config
 from headgen_plugin.nn.config import Config
-from headgen_plugin.tasks.flags import add_task_flags
+from headgen_plugin.tasks.flags import add_task_flags, chooses_by_rouge
 
 TASK = "dual_source"
 CRITERION = "combine"
@@ -43,6 +44,9 @@ def add_model_flags(group: Any, config_class: type[Config]) -> None:
     group.add_argument("--embeddings-from", metavar="MODEL", help="start the embeddings from this T5 model's")
     group.add_argument("--no-sentence-avg", dest="sentence_avg", action="store_false", help="undo --sentence-avg")
     group.set_defaults(**{name: None for name in RECIPE_FLAGS if group.get_default(name) is not None})
+    # --optimizer adds its own flags later, with defaults that would pass for the user's. The first default wins.
+    for name in sorted(RECIPE_FLAGS):
+        group.add_argument(f"--recipe-{name}", dest=name, default=None, help=SUPPRESS)
     # fairseq adds a task's, criterion's or scheduler's flags only if the command line names it, or with its defaults.
     add_task_flags(group)
     for config in CombineConfig(), FixedLRScheduleConfig():
@@ -61,8 +65,11 @@ def fill_defaults(args: Namespace) -> None:
     vars(args).update({name: value for name, value in _recipe(args, given).items() if name not in given})
     if getattr(args, "batch_size_valid", None) is None:
         args.batch_size_valid = getattr(args, "batch_size", None)
-    if getattr(args, "best_checkpoint_metric", None) == "rouge":
+    if chooses_by_rouge(args):
         args.maximize_best_checkpoint_metric = True
+    if "pretrained" in given and args.pretrained and Path(args.pretrained).is_dir():
+        # From another directory, the checkpoint's relative path would be taken for a name on Hugging Face.
+        args.pretrained = str(Path(args.pretrained).absolute())
     if getattr(args, "bf16", False) and not find_spec("torch_xla"):  # fairseq takes --bf16 to mean a TPU.
         args.bf16 = args.memory_efficient_bf16 = args.tpu = False
         args.autocast = True
@@ -84,6 +91,10 @@ def _structure(args: Namespace) -> dict[str, Any]:
 def _recipe(args: Namespace, given: set[str]) -> dict[str, Any]:
     architecture = ARCHITECTURES[args.arch]
     recipe = {**COMMON, **architecture.recipe, **(architecture.fine_tuning if "from_bundle" in given else {})}
+    if "optimizer" in given and args.optimizer != recipe["optimizer"]:
+        if "lr" not in given:
+            raise UserError(f"{args.arch}'s learning rate is for {recipe['optimizer']}, not {args.optimizer}; add --lr")
+        recipe.pop("weight_decay", None)  # Its scale differs from one optimizer to the next.
     if "max_tokens" in given:
         del recipe["batch_size"]
     if "max_epoch" not in given and getattr(args, "max_update", 0):

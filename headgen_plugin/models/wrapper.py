@@ -44,6 +44,7 @@ class Decoder(FairseqIncrementalDecoder):
     def __init__(self, dictionary: Any, network: Network) -> None:
         super().__init__(dictionary)
         self.decode = network.decode
+        self.aligned = isinstance(network.config, ModelConfig) and network.config.reads_subwords
 
     def forward(
         self, prev_output_tokens: Tensor, encoder_out: EncoderOut, incremental_state: Any = None, **unused: Any
@@ -54,16 +55,16 @@ class Decoder(FairseqIncrementalDecoder):
         else:
             decoded = self.decode(prev_output_tokens[:, -1:], state)
         self.set_incremental_state(incremental_state, "state", decoded.state)
-        return _output(decoded, encoder_out.width)
+        return self.output(decoded, encoder_out.width)
 
     def reorder_incremental_state(self, incremental_state: Any, new_order: Tensor) -> None:
         if (state := self.get_incremental_state(incremental_state, "state")) is not None:
             self.set_incremental_state(incremental_state, "state", state.select(new_order))
 
-
-def _output(decoded: Decoded, width: int) -> Output:
-    attention = [weights[..., :width] for weights in decoded.weights[:1]]
-    return decoded.log_probs, {"attn": attention or None, "decoded": decoded}
+    def output(self, decoded: Decoded, width: int) -> Output:
+        """fairseq averages an ensemble's attention, so it gets only that which is over the source's subwords."""
+        attention = [decoded.weights[0][..., :width]] if self.aligned else None
+        return decoded.log_probs, {"attn": attention, "decoded": decoded}
 
 
 class FairseqNetwork(BaseFairseqModel):
@@ -84,8 +85,6 @@ class FairseqNetwork(BaseFairseqModel):
         with exit_on_user_error():
             if not isinstance(task, DualSourceTask):
                 raise UserError(f"{args.arch} reads its data through headgen's task; add --task {TASK}")
-            if not hasattr(args, "headgen_format"):
-                raise UserError(f"{args.arch} is a family of architectures; name one, such as dual_att_concat")
             pipeline = task.data.pipeline
             check_pipeline(vars(args).setdefault("pipeline", pipeline.fingerprint), pipeline, "the checkpoint")
             return cls(build_network(read_config(args.arch, vars(args)), pipeline), task.target_dictionary)
@@ -93,9 +92,8 @@ class FairseqNetwork(BaseFairseqModel):
     def forward(
         self, src_tokens: Tensor, vectors: Tensor, sentence_mask: Tensor, prev_output_tokens: Tensor, **unused: Any
     ) -> Output:
-        return _output(
-            self.network(Sources(src_tokens, vectors, sentence_mask), prev_output_tokens), src_tokens.size(1)
-        )
+        decoded = self.network(Sources(src_tokens, vectors, sentence_mask), prev_output_tokens)
+        return self.decoder.output(decoded, src_tokens.size(1))
 
     def get_normalized_probs(self, net_output: Output, log_probs: bool, sample: Any = None) -> Tensor:
         """The output is normalised already, unless the generator has divided it by a temperature."""

@@ -21,12 +21,10 @@ from headgen_plugin.evaluation.rouge import Rouge
 from headgen_plugin.prepare.directory import DICTIONARY, DataDirectory
 from headgen_plugin.tasks import starting
 from headgen_plugin.tasks.dataset import Sample, SplitDataset, TypedDataset
-from headgen_plugin.tasks.flags import VALID_BEAM, add_task_flags, search_options
-from headgen_plugin.tasks.generation import Detokenizer, Hypothesis, check_generation, own_search
+from headgen_plugin.tasks.flags import MEAN_ROUGE, ROUGES, add_task_flags, validation_options
+from headgen_plugin.tasks.generation import Detokenizer, Hypothesis, OwnSearch, check_generation, own_search
 from headgen_plugin.text.segmenting import Segmented, segment
 
-ROUGES = ("rouge1", "rouge2", "rougeL")
-VALID_TOKENS = 40
 TYPED = "typed"
 
 
@@ -44,7 +42,8 @@ class DualSourceTask(LegacyFairseqTask):
         self.data = DataDirectory(Path(args.data))
         self.data.verify([DICTIONARY])
         self.dictionary = Dictionary.load(str(self.data.folder / DICTIONARY))
-        self.detokenizer = Detokenizer(self.data.pipeline.subwords)
+        self.detokenizer = Detokenizer(self.data.pipeline.subwords, getattr(args, "post_process", None))
+        self.valid_options = validation_options(args)
         self.rouge = Rouge()
         self._articles: dict[str, list[Segmented]] = {}
         self._references: dict[str, list[list[str]]] = {}
@@ -89,16 +88,15 @@ class DualSourceTask(LegacyFairseqTask):
     def valid_step(self, sample: Sample, model: Any, criterion: Any) -> Any:
         with self._precision(model):
             loss, size, log = super().valid_step(sample, model, criterion)
-            if getattr(self.args, "eval_rouge", None) or getattr(self.args, "best_checkpoint_metric", "") == "rouge":
-                log |= self._rouge_sums(sample, model)
+            if self.valid_options:
+                log |= self._rouge_sums(sample, model, self.valid_options)
         return loss, size, log
 
     @exit_on_user_error()
-    def _rouge_sums(self, sample: Sample, model: Any) -> dict[str, float]:
-        split, beam = sample["split"], getattr(self.args, "valid_beam", None) or VALID_BEAM
+    def _rouge_sums(self, sample: Sample, model: Any, options: Options) -> dict[str, float]:
+        split = sample["split"]
         if split not in self._references:
             self._references[split] = self.data.references(split)
-        options = search_options(self.args, beam=beam, max_tokens=VALID_TOKENS)
         results = self._writer([model]).write(self._requests(sample), options)
         scores = [self.rouge.score(result.headline, self._references[split][int(result.id)]) for result in results]
         return {name: sum(score[name].f1 for score in scores) for name in ROUGES}
@@ -108,7 +106,7 @@ class DualSourceTask(LegacyFairseqTask):
         logs = [log for log in logging_outputs if ROUGES[0] in log]
         if count := float(sum(log["nsentences"] for log in logs)):
             means = {name: float(sum(log[name] for log in logs)) / count for name in ROUGES}
-            for name, mean in (means | {"rouge": fmean(means.values())}).items():
+            for name, mean in (means | {MEAN_ROUGE: fmean(means.values())}).items():
                 metrics.log_scalar(name, mean, count, round=2)
 
     def build_bpe(self, args: Any) -> Detokenizer:
@@ -127,7 +125,7 @@ class DualSourceTask(LegacyFairseqTask):
 
     @exit_on_user_error()
     def build_generator(self, models: Sequence[Any], args: Any, **settings: Any) -> Any:
-        check_generation(args, [model.network for model in models])
+        check_generation(args, models)
         return own_search(self.args, args) or super().build_generator(models, args, **settings)
 
     @exit_on_user_error()
@@ -141,24 +139,26 @@ class DualSourceTask(LegacyFairseqTask):
             sample = move_to_cuda(batch) if sample["net_input"]["src_tokens"].is_cuda else batch
         writer, requests, detokenizer = self._writer(models), self._requests(sample), self.detokenizer
         with self._precision(models[0]):
-            if isinstance(generator, Options):
-                return [
+            if isinstance(generator, OwnSearch):
+                found = [
                     [detokenizer.hypothesis(candidate.text, candidate.score) for candidate in result.candidates]
-                    or [detokenizer.hypothesis("", 0.0)]
-                    for result in writer.write(requests, generator)
+                    for result in writer.write(requests, generator.options)
                 ]
-            found = super().inference_step(generator, models, sample, prefix_tokens, constraints)
+            else:
+                found = super().inference_step(generator, models, sample, prefix_tokens, constraints)
+                for hypotheses, request in zip(found, requests, strict=True):
+                    for hypothesis in hypotheses:
+                        text = detokenizer.subwords.decode(hypothesis["tokens"].tolist())
+                        detokenizer.finished[text] = writer.finish(text, request.article)
         for hypotheses, request in zip(found, requests, strict=True):
-            if not request.article.sentences and not isinstance(generator, SequenceScorer):
+            if not hypotheses or not (request.article.sentences or isinstance(generator, SequenceScorer)):
                 hypotheses[:] = [detokenizer.hypothesis("", 0.0)]
-            for hypothesis in hypotheses:
-                text = detokenizer.subwords.decode(hypothesis["tokens"].tolist())
-                detokenizer.finished[text] = writer.finish(text, request.article)
         return found
 
     def _precision(self, model: Any) -> AbstractContextManager[Any]:
         device = next(model.parameters()).device.type
-        if getattr(self.args, "autocast", None):
+        # Only fairseq-train acts on --bf16 itself, and only on a TPU.
+        if getattr(self.args, "autocast", None) or (getattr(self.args, "bf16", False) and device != "xla"):
             return torch.autocast(device, torch.bfloat16)
         return nullcontext()
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, get_args
 
 from headgen_plugin.decoding.options import Case, Options
+from headgen_plugin.errors import UserError
 
 SEARCH_FLAGS: dict[str, dict[str, Any]] = {
     "max_chars": {"type": int, "metavar": "N", "help": "the most characters in a headline"},
@@ -24,6 +25,9 @@ OTHER_FLAGS: dict[str, dict[str, Any]] = {
     "autocast": {"action": "store_true", "help": "multiply in bfloat16; faster on hardware that has it"},
 }
 VALID_BEAM = 3
+VALID_TOKENS = 40
+ROUGES = ("rouge1", "rouge2", "rougeL")
+MEAN_ROUGE = "rouge"
 
 
 def add_task_flags(parser: Any) -> None:
@@ -39,3 +43,17 @@ def search_flags(args: Namespace) -> dict[str, Any]:
 def search_options(args: Namespace, **settings: Any) -> Options:
     """Unlike in `headgen write`, a guarantee is off until its flag is given."""
     return Options(**{"grounding": False, "well_formed": False, **settings, **search_flags(args)})
+
+
+def chooses_by_rouge(args: Namespace) -> bool:
+    return getattr(args, "best_checkpoint_metric", None) in (MEAN_ROUGE, *ROUGES)
+
+
+def validation_options(args: Namespace) -> Options | None:
+    """The search for validation ROUGE, if it is wanted."""
+    beam = getattr(args, "valid_beam", None)
+    if beam is not None and beam < 1:
+        raise UserError("--valid-beam must be at least 1")
+    if getattr(args, "eval_rouge", None) or chooses_by_rouge(args):
+        return search_options(args, beam=beam or VALID_BEAM, max_tokens=VALID_TOKENS)
+    return None

@@ -3,20 +3,19 @@
 import re
 from argparse import Namespace
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
 from headgen_plugin.decoding.options import Options
 from headgen_plugin.errors import UserError
-from headgen_plugin.nn.config import ModelConfig
-from headgen_plugin.nn.network import Network
 from headgen_plugin.tasks.flags import search_flags, search_options
 from headgen_plugin.text.subwords import END, WORD_START, Subwords
 
 Hypothesis = dict[str, Any]
 
 _BYTES = re.compile(r"(?:<0x[0-9A-F]{2}>)+")
+_UNKNOWN = re.compile("<<unk>>|<unk>")  # The first is how fairseq prints it in a reference.
 _FAIRSEQ_ONLY = {
     "sampling": False,
     "diverse_beam_groups": -1,
@@ -29,8 +28,18 @@ _FAIRSEQ_ONLY = {
     "lm_path": None,
     "min_len": 1,
     "max_len_a": 0,
+    "unkpen": 0,
 }
 """The flags that only fairseq's generator follows, with their defaults."""
+_IDLE_POST_PROCESSING = (None, "none", "subword_nmt", "@@ ", "@@")
+"""These leave sentencepiece's subwords as they are."""
+
+
+class OwnSearch(NamedTuple):
+    """Stands where fairseq expects a generator."""
+
+    options: Options
+    eos: int = END
 
 
 class Detokenizer:
@@ -39,15 +48,21 @@ class Detokenizer:
     fairseq hands it tokens alone, while case and spelling depend on the article, so `finished` holds them by text.
     """
 
-    def __init__(self, subwords: Subwords) -> None:
+    def __init__(self, subwords: Subwords, post_process: str | None) -> None:
+        self.joined = post_process == "sentencepiece"
+        if not self.joined and post_process not in _IDLE_POST_PROCESSING:
+            raise UserError(
+                f"--post-process {post_process} doesn't fit these subwords; use --post-process sentencepiece"
+            )
         self.subwords = subwords
         self.finished: dict[str, str] = {}
 
     def decode(self, line: str) -> str:
-        if WORD_START in line:  # Otherwise --post-process has joined the subwords already.
+        line = _UNKNOWN.sub("", line)
+        if not self.joined:
             line = line.replace(" ", "").replace(WORD_START, " ")
         line = _BYTES.sub(lambda run: bytes.fromhex(re.sub("<0x|>", "", run[0])).decode(errors="ignore"), line)
-        text = " ".join(line.replace("<unk>", "").replace("<s>", "").split())
+        text = " ".join(line.split())
         return self.finished.get(text, text)
 
     def hypothesis(self, headline: str, score: float) -> Hypothesis:
@@ -58,20 +73,20 @@ class Detokenizer:
         return {"tokens": torch.tensor(tokens), "score": score, "positional_scores": scores, "alignment": []}
 
 
-def check_generation(generation: Any, networks: Sequence[Network]) -> None:
+def check_generation(generation: Any, models: Sequence[Any]) -> None:
     """Refuse the flags that fairseq would crash on or silently ignore."""
     if getattr(generation, "constraints", None):
         raise UserError("fairseq's --constraints doesn't work; use --require PHRASE")
-    if getattr(generation, "no_repeat_ngram_size", 0) and not next(networks[0].parameters()).is_cuda:
+    if getattr(generation, "no_repeat_ngram_size", 0) and not next(models[0].parameters()).is_cuda:
         raise UserError("fairseq's --no-repeat-ngram-size does nothing on a CPU; use --well-formed")
-    configs = [network.config for network in networks]
-    aligned = all(isinstance(config, ModelConfig) and config.reads_subwords for config in configs)
-    if getattr(generation, "print_alignment", None) and not aligned:
+    if getattr(generation, "retain_dropout", False):
+        raise UserError("these models decode without dropout; for varied headlines use --sampling or --candidates")
+    if getattr(generation, "print_alignment", None) and not all(model.decoder.aligned for model in models):
         raise UserError("this model has no attention over the source's subwords; leave out --print-alignment")
 
 
-def own_search(args: Namespace, generation: Any) -> Options | None:
-    """The options for headgen's search, if a flag asks for it."""
+def own_search(args: Namespace, generation: Any) -> OwnSearch | None:
+    """headgen's search, if a flag asks for it."""
     if not (asked := search_flags(args)):
         return None
     for name, default in _FAIRSEQ_ONLY.items():
@@ -86,4 +101,4 @@ def own_search(args: Namespace, generation: Any) -> Options | None:
         max_tokens=min(generation.max_len_b, max(Options.max_tokens, asked.get("min_chars", 0))),
     )
     generation.nbest = options.candidates
-    return options
+    return OwnSearch(options)

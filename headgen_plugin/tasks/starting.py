@@ -24,16 +24,20 @@ BASELINE_EMBEDDINGS = "encoder.embedding.weight"
 def restored_checkpoint(args: Namespace) -> Path | None:
     """The checkpoint that fairseq-train will continue from."""
     if args.restore_file != LAST:
-        return Path(args.restore_file)
-    last = Path(args.save_dir, LAST)
-    other = args.finetune_from_model or args.continue_once
+        return _with_suffix(args.restore_file, args)
+    last = Path(args.save_dir, _with_suffix(LAST, args))
+    other = args.continue_once or args.finetune_from_model
     return last if last.exists() else Path(other) if other else None
+
+
+def _with_suffix(path: str, args: Namespace) -> Path:
+    return Path(path.replace(".pt", f"{getattr(args, 'checkpoint_suffix', None) or ''}.pt"))
 
 
 def check_generated_from(args: Namespace, pipeline: TextPipeline) -> None:
     """fairseq's own errors wouldn't name the file."""
     for path in filter(None, (getattr(args, "path", None) or "").split(os.pathsep)):
-        Checkpoint(Path(path)).check_pipeline(pipeline)
+        Checkpoint(_with_suffix(path, args)).check_pipeline(pipeline)
 
 
 def start_weights(network: Network, args: Namespace, pipeline: TextPipeline) -> None:
@@ -42,6 +46,8 @@ def start_weights(network: Network, args: Namespace, pipeline: TextPipeline) -> 
         checkpoint.check_pipeline(pipeline)
         if checkpoint.args["arch"] != args.arch:
             raise UserError(f"{path} is a {checkpoint.args['arch']} model; give {args.arch} a --save-dir of its own")
+        if extra := checkpoint.weights.keys() - network.state_dict().keys():
+            raise UserError(f"{path} has {min(extra)} and this model doesn't; give the flags that it was trained with")
         network.load_weights(checkpoint.weights, path)
     elif getattr(args, "from_bundle", None):
         bundle = Bundle(args.from_bundle)

@@ -16,6 +16,7 @@ import headgen_plugin
 PLUGIN = Path(headgen_plugin.__file__).parent
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TINY = ("--embed-dim", 16, "--hidden-dim", 12)
+QUICKLY = ("--optimizer", "adam", "--lr", 0.03, "--batch-size", 12)
 EVERY_PART = ("--copy", "--copy-hints", "--length-input", "--tie-embeddings", "--dropout", 0.1, "--word-dropout", 0.1)
 
 
@@ -84,7 +85,7 @@ def headgen(*arguments, status=0):
 
 
 def fairseq(command, data, *flags, status=0):
-    with _captured([]):
+    with _captured([command]):
         module = import_module(f"fairseq_cli.{command}")
     # fairseq keeps the best score so far on a function, where the next run would find it.
     vars(import_module("fairseq.checkpoint_utils").save_checkpoint).clear()
