@@ -1,5 +1,6 @@
 """Section 4.1 on a pretrained model: T5 reads the opening's subwords, and then one projected vector per sentence."""
 
+import inspect
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 import peft
 import torch
 import transformers
+from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -24,6 +26,9 @@ from headgen_plugin.vectors.pipeline import TextPipeline
 ADAPTED_LAYERS = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
 INPUT_SCALE = 4.0
 """T5's embeddings are far from unit size, and Adam's steps would take too long to carry a new input that far."""
+_ARGUMENTS = inspect.signature(transformers.T5ForConditionalGeneration.forward).parameters
+CACHE = "cache" if "cache" in _ARGUMENTS else "past_key_values"
+"""transformers renamed it within version 5, and T5 accepts any keyword, so the wrong name would go unnoticed."""
 
 
 class T5State(NamedTuple):
@@ -126,12 +131,12 @@ class T5Model(Network):
             encoder_outputs=(state.annotations,),
             attention_mask=state.mask,
             decoder_inputs_embeds=inputs,
-            cache=state.cache,
             use_cache=not self.training,
+            **{CACHE: state.cache},
         )
         # fairseq's first id, which T5 lacks, is as unlikely as padding. T5's sentinels lie beyond the last.
         logits = torch.cat([output.logits[..., :SHIFT], output.logits[..., : self.size - SHIFT]], dim=2)
-        state = state._replace(history=history, cache=output.cache)
+        state = state._replace(history=history, cache=output.get(CACHE))
         return Decoded(logits.float().log_softmax(2), [], [], None, state)
 
 
@@ -147,19 +152,29 @@ def _load(config: T5Config, pipeline: TextPipeline) -> Any:
             f"the data's subwords aren't those of {config.pretrained}; "
             f"run headgen prepare with --pretrained {config.pretrained}"
         )
+    return _load_pretrained(config)
+
+
+def _load_pretrained(config: T5Config) -> Any:
     folder = model_folder(config.pretrained, ["config.json", "model*.safetensors*"])
     verbosity, bars = transformers.logging.get_verbosity(), transformers.logging.is_progress_bar_enabled()
     # It would warn of an untied output layer, which every T5 since version 1.1 has.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return transformers.T5ForConditionalGeneration.from_pretrained(
-            folder, use_safetensors=True, dropout_rate=config.dropout, dtype=torch.float32
-        ).train()
+        t5, report = transformers.T5ForConditionalGeneration.from_pretrained(
+            folder, use_safetensors=True, dropout_rate=config.dropout, dtype=torch.float32, output_loading_info=True
+        )
+    except (OSError, RuntimeError, SafetensorError, ValueError) as error:
+        raise UserError(f"can't load {folder} ({error}); copy or download it again") from error
     finally:
         transformers.logging.set_verbosity(verbosity)
         if bars:
             transformers.logging.enable_progress_bar()
+    # transformers would fill a missing weight with random values, and drop those of another kind of model.
+    if odd := {*report["missing_keys"], *report["unexpected_keys"]}:
+        raise UserError(f"{config.pretrained} isn't built as a whole T5 is, at {min(odd)}; choose a T5-family model")
+    return t5.train()
 
 
 def _frozen(model: nn.Module) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 _WORD = re.compile(r"[\wʻʼ]+")
 _ENDINGS = ("", "s", "es")
+_SHORTEST_INFLECTED = 3
+"""With an ending, a shorter word could pass for another: `ā` for "as", `Dō` for "Does"."""
 
 
 class Respeller:
@@ -18,7 +20,7 @@ class Respeller:
                 continue
             # Casing may give a lower-case word a capital, and an inflection may add to its end.
             for form in (word, word[0].upper() + word[1:]):
-                for ending in _ENDINGS:
+                for ending in _ENDINGS if len(word) >= _SHORTEST_INFLECTED else [""]:
                     if (plain := fold(form + ending)) not in words and len(form) == len(word):
                         self.spellings.setdefault(plain, form + ending)
 

@@ -55,7 +55,11 @@ def load_subwords(serialized: bytes) -> Subwords:
 
 
 def pretrained_subwords(model: str) -> T5Subwords:
-    subwords = load_subwords((model_folder(model, [MODEL_FILE]) / MODEL_FILE).read_bytes())
+    path = model_folder(model, [MODEL_FILE]) / MODEL_FILE
+    try:
+        subwords = load_subwords(path.read_bytes())
+    except RuntimeError as error:
+        raise UserError(f"{path} is damaged; copy or download it again") from error
     if not isinstance(subwords, T5Subwords):
         raise UserError(f"{model} doesn't number its subwords as T5 does; choose a T5-family model")
     return subwords
