@@ -1,5 +1,7 @@
 """`headgen lead`."""
 
+import io
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +24,8 @@ def lead(
     from headgen_plugin.corpus.readers import read_articles
     from headgen_plugin.evaluation.lead import lead_headline
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # As `score` reads it, whatever the locale.
     columns = Columns(article_column, headline_column, id_column)
     for article in read_articles(corpus, encoding=encoding, columns=columns):
         print(lead_headline(article, words=words, chars=chars))

@@ -15,6 +15,7 @@ from headgen_plugin.errors import UserError
 
 _OPENERS: dict[str, Callable[[Any], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _BLOCK = 1 << 16
+_TRIED_FIRST_BYTES = 1_000_000
 
 
 def uncompressed(path: Path) -> Path:
@@ -43,7 +44,7 @@ def open_file(path: Path) -> io.BufferedReader:
 def _try_start(file: io.BufferedReader, path: Path) -> None:
     """Unpack enough to see the ratio, so that a refusal doesn't come after hours of work on repeated records."""
     trial = _Unpacked(file, path)
-    while trial.packed.count <= limits.FREE_UNPACKED_BYTES // limits.MAX_RATIO and trial.read(_BLOCK):
+    while file.tell() <= _TRIED_FIRST_BYTES and trial.read(_BLOCK):
         pass
     file.seek(0)
 

@@ -43,7 +43,7 @@ def opens_like_table(source: Source) -> bool:
     names, at = layout.header.names, layout.header.at
     if source.columns.article:
         return True
-    if len(names) < 2 or not all(map(_NAME.fullmatch, names)):
+    if sum(map(bool, names)) < 2 or not all(map(_NAME.fullmatch, names)):
         return False
     return f"{layout.separator} " not in top[at][1] or (at == 0 and layout.header.rank[0] > 1)
 

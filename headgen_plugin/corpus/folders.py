@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from headgen_plugin.corpus import aligned
@@ -33,8 +34,7 @@ def visible_files(source: Source) -> list[Path]:
 
 
 def documents(source: Source) -> list[Path]:
-    files = visible_files(source)
-    found = [path for path in files if suffix_of(path) in _DOCUMENTS]
+    found = [path for path in visible_files(source) if suffix_of(path) in _DOCUMENTS]
     if not found:
         raise UserError(
             f"{source.name} is a folder with no .txt, .md, .html or .parquet file, and isn't Gigaword or DUC-2004; "
@@ -42,11 +42,14 @@ def documents(source: Source) -> list[Path]:
         )
     for path in filter(aligned.headline_files, found):
         raise UserError(f"{source.name} holds line-aligned files, not an article in each; name them, such as {path}")
-    if others := [
-        path.name for path in files if suffix_of(path) not in _DOCUMENTS and not _ASSETS.fullmatch(suffix_of(path))
-    ]:
-        _log.warning("%s: only .txt, .md and .html files are read, which leaves out %s", source.name, listed(others))
+    report_left_out(source, found, ".txt, .md and .html")
     return found
+
+
+def report_left_out(source: Source, read: Sequence[Path], kinds: str) -> None:
+    rest = set(visible_files(source)).difference(read)
+    if names := sorted(path.name for path in rest if not _ASSETS.fullmatch(suffix_of(path))):
+        _log.warning("%s: only %s files are read, which leaves out %s", source.name, kinds, listed(names))
 
 
 def _natural(path: Path) -> list[list[int | str]]:

@@ -33,6 +33,8 @@ def has_foreign_opening(source: Source) -> bool:
 
 
 def refuse(source: Source) -> NoReturn:
+    if not has_foreign_suffix(source) and not source.opening():
+        raise UserError(f"{source.name} is empty; export it again")
     kind, remedy = _by_suffix(source) or _by_opening(source) or _XML
     raise UserError(f"{source.name} is {kind}, which headgen doesn't read; {remedy}")
 

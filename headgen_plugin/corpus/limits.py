@@ -15,8 +15,8 @@ MAX_DEPTH = 100
 
 # News packs to about a quarter of its size, and the most repetitive markup to a thirtieth.
 MAX_RATIO = 200
-FREE_UNPACKED_BYTES = 32_000_000
-"""Up to this size, any ratio is harmless."""
+FREE_UNPACKED_BYTES = 100_000_000
+"""Up to this size, any ratio is allowed: a file of test data may be one article many times over."""
 
 
 def too_long(place: str, what: str, limit: int, remedy: str) -> UserError:
@@ -40,7 +40,11 @@ def joined(pieces: Iterable[str], place: str, what: str, limit: int) -> str:
 
 def check_ratio(name: str, packed: int, unpacked: int, remedy: str) -> None:
     if unpacked > max(FREE_UNPACKED_BYTES, MAX_RATIO * packed):
-        raise UserError(
-            f"{name} unpacks to over {MAX_RATIO} times its size, which is the limit and far more than articles do; "
-            f"if you trust it, {remedy}"
-        )
+        raise too_packed(name, remedy)
+
+
+def too_packed(name: str, remedy: str) -> UserError:
+    return UserError(
+        f"{name} unpacks to over {MAX_RATIO} times its size, which is the limit and far more than articles do; "
+        f"if you trust it, {remedy}"
+    )

@@ -26,7 +26,7 @@ def has_front_matter(source: Source) -> bool:
 def read(source: Source) -> Iterator[Article]:
     from markdown_it import MarkdownIt
 
-    text, title = source.text(), ""
+    text, title = markup.storable(source.text()), ""
     if front := _FRONT_MATTER.match(text, 0, _MAX_FRONT_MATTER_CHARS):
         text, title = text[front.end() :], _stated_title(front[1], front[2], source.name)
     # Stories have indented paragraphs far more often than code.

@@ -31,7 +31,7 @@ _MAX_CAPTION_CHARS = 500
 _MAX_DATA_CELL_CHARS = 60
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _SPACES = re.compile(r"[^\S\n]+")
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_XML = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def is_html(text: str) -> bool:
@@ -97,7 +97,8 @@ def one_line(element: Any) -> str:
 
 def _is_furniture(element: Any) -> bool:
     if element.tag == "table":  # Older pages use one for the layout, with the story in it.
-        return all(len(one_line(cell)) <= _MAX_DATA_CELL_CHARS for cell in element.iter("td"))
+        is_innermost = element.find(".//table") is None
+        return is_innermost and all(len(one_line(cell)) <= _MAX_DATA_CELL_CHARS for cell in element.iter("td"))
     if element.tag in ("em", "i", "small"):
         return _is_under_picture(element)
     if element.tag in ("article", "main"):
@@ -119,7 +120,7 @@ def is_alone(element: Any) -> bool:
 def _is_under_picture(element: Any) -> bool:
     """Markdown has no captions, so people write a line of italics below the picture."""
     paragraph = element.getparent()
-    if paragraph.tag != "p" or len(paragraph) > 3 or one_line(paragraph) != one_line(element):
+    if paragraph.tag != "p" or element.getnext() is not None or one_line(paragraph) != one_line(element):
         return False
     above = paragraph.getprevious()
     holders = [paragraph] if above is None or one_line(above) else [paragraph, above]

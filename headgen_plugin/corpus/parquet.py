@@ -9,7 +9,7 @@ from headgen_plugin.corpus import limits
 from headgen_plugin.corpus.archives import open_file
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.corpus.columns import listed
-from headgen_plugin.corpus.folders import visible_files
+from headgen_plugin.corpus.folders import report_left_out, visible_files
 from headgen_plugin.corpus.libraries import blaming_file, import_extra
 from headgen_plugin.corpus.records import Records, json_value
 from headgen_plugin.corpus.source import Source
@@ -46,6 +46,7 @@ def read_folder(source: Source) -> Iterator[Article]:
             f"{source.name} holds the splits {listed(sorted(splits))}, which shouldn't be mixed by accident; "
             "name the files that you want, such as train-*.parquet"
         )
+    report_left_out(source, shards, ".parquet")
     return _read(shards, source)
 
 
@@ -62,27 +63,30 @@ def _read(paths: Sequence[Path], source: Source) -> Iterator[Article]:
             names = table.schema_arrow.names
             records.expect(names, str(path))
             texts = {name for role in ("article", "headline", "id") for name in source.columns.candidates(role, names)}
-            _check_size(table, path)
-            rows = (row for batch in _batches(table, path) for row in _rows(batch, texts))
+            batch_rows = _batch_rows(table, path)
+            rows = (row for batch in _batches(table, path, batch_rows) for row in _rows(batch, texts))
             for number, row in enumerate(rows, 1):
                 yield records.article(row, f"{path}, row {number}")
 
 
-def _check_size(table: Any, path: Path) -> None:
+def _batch_rows(table: Any, path: Path) -> int:
+    """How many rows may be read at once. A file that unpacks to too much is refused."""
     groups = map(table.metadata.row_group, range(table.metadata.num_row_groups))
     chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
     # A run of equal values takes no room in the file, but some for each value once it is read.
     stated = sum(max(chunk.total_uncompressed_size, 4 * chunk.num_values) for chunk in chunks)
     limits.check_ratio(str(path), path.stat().st_size, stated, _REMEDY)
+    rows = 1 if stated > max(limits.MAX_ARTICLE_CHARS, limits.MAX_RATIO * path.stat().st_size) else _BATCH_ROWS
     if path.stat().st_size <= _MEASURED_FIRST_BYTES:
         # The stated size counts a repeated text once.
-        for _ in _batches(table, path):
+        for _ in _batches(table, path, rows):
             pass
+    return rows
 
 
-def _batches(table: Any, path: Path) -> Iterator[Any]:
+def _batches(table: Any, path: Path, rows: int) -> Iterator[Any]:
     packed, unpacked = path.stat().st_size, 0
-    for batch in table.iter_batches(_BATCH_ROWS, use_threads=False):
+    for batch in table.iter_batches(rows, use_threads=False):
         # The batches of a categorical column share one dictionary.
         unpacked += sum(getattr(column, "indices", column).nbytes for column in batch.columns)
         limits.check_ratio(str(path), packed, unpacked, _REMEDY)

@@ -3,7 +3,6 @@
 import base64
 import datetime
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -13,7 +12,10 @@ from headgen_plugin.corpus.columns import Columns
 from headgen_plugin.errors import UserError
 
 # What spreadsheets, databases and data frames write where there is no value.
-_NO_VALUE = re.compile(r"\s*(?:#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)|NULL|null|NaN|nan|N/A|NA|None|\\N|)\s*")
+_NO_VALUE = (
+    *("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"),
+    *("NULL", "null", "NaN", "nan", "N/A", "NA", "None", "\\N"),
+)
 
 
 def _text_of_cell(text: str, place: str) -> str:
@@ -50,16 +52,15 @@ class Records:
             self.expect(names, place)
         self._count += 1
         text, headline, identifier = (None if name is None else record[name] for name in self._chosen)
-        text = self._string(text, 0, place, "one string")
-        limits.check_article(0 if markup.is_html(text) else len(text), place)
-        text = self._to_text(text, place)
-        limits.check_article(len(text), place)
+        text = _unless_missing(self._string(text, 0, place, "one string"))
+        if not markup.is_html(text):  # HTML has a limit of its own, which leaves room for embedded pictures.
+            limits.check_article(len(text), place)
         given = headline if isinstance(headline, list) else [headline]
-        headlines = (self._string(each, 1, place, "a string or a list of strings").strip() for each in given)
+        headlines = (_unless_missing(self._string(each, 1, place, "a string or a list of strings")) for each in given)
         return Article(
             id=self._string(identifier, 2, place, "a string or a number").strip() or str(self._count),
-            text=text,
-            headlines=tuple(filter(None, headlines)),
+            text=self._to_text(text, place),
+            headlines=tuple(filter(None, map(str.strip, headlines))),
             fields=record,
         )
 
@@ -67,8 +68,11 @@ class Records:
         if isinstance(value, bool | list | dict):
             raise UserError(f'{place}: "{self._chosen[column]}" is {value!r:.40}; make it {wanted}')
         # A spreadsheet or a data frame turns the id 7 into 7.0, and the headline 1984 into a number.
-        text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
-        return "" if len(text) < 20 and _NO_VALUE.fullmatch(text) else text
+        return "" if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _unless_missing(text: str) -> str:
+    return "" if text.strip() in _NO_VALUE else text
 
 
 def json_value(value: Any) -> Any:

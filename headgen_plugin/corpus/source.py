@@ -58,7 +58,9 @@ class Source:
         if self.path is None or not self.path.is_file():
             return b""
         with open_file(self.path) as file:
-            return file.read(8)
+            start = file.raw.read(8) or b""
+            file.raw.seek(-len(start), os.SEEK_CUR)  # On macOS, /dev/stdin shares its position.
+            return start
 
     @property
     def lines(self) -> Iterator[str]:

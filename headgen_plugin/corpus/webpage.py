@@ -46,17 +46,20 @@ def read(source: Source) -> Iterator[Article]:
 
 
 def _simplify(page: Any) -> None:
+    from lxml import etree
+
     for heading in list(page.iter("h1")):
         heading.clear(keep_tail=True)
-    for link in page.xpath("//td/a | //p/a | //div/a"):
-        if len(link.getparent()) == 1 and markup.is_alone(link) and len(markup.one_line(link)) <= _MAX_MENU_CHARS:
+    for link in list(page.iter("a")):
+        is_only = link.getparent().tag in ("td", "p", "div") and link.getprevious() is link.getnext() is None
+        if is_only and markup.is_alone(link) and len(markup.one_line(link)) <= _MAX_MENU_CHARS:
             link.drop_tree()
     # trafilatura drops dates and anything marked as an author or a tag, even from the middle of a sentence.
     for element in list(page.iter("time", "span", "a", "abbr", "cite")):
         if not markup.is_alone(element) and not _HIDDEN.search(" ".join(map(" ".join, element.items()))):
             element.attrib.pop("class", None)
-            if element.tag != "a":
-                element.drop_tag()
+            element.tag = "a" if element.tag == "a" else "inline"
+    etree.strip_tags(page, "inline")
 
 
 def _story(body: Any, title: str) -> str:

@@ -17,9 +17,8 @@ _END = re.compile(
     r"external links?|see also|notes|further reading) *==",
     re.IGNORECASE | re.MULTILINE,
 )
-_NOT_SHOWN = re.compile(
-    r"(?i:file|image|media|category|cat)\s*:|[a-z]{2,3}(?:-[a-z]+)?:|[^:|]+:[^|]+\.(?i:jpe?g|png|svg|gif)$"
-)
+_NOT_SHOWN = re.compile(r"(?i:file|image|media|category|cat)\s*:|[^:|]+:[^|]+\.(?i:jpe?g|png|svg|gif)$")
+_OTHER_LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)?:")
 _OTHER_WIKI = re.compile(r"^:?(?:(?:w|wikipedia|wikt|wiktionary|category):)*", re.IGNORECASE)
 _DROPPED_TAGS = ("ref", "references", "table", "gallery", "imagemap", "timeline", "dynamicpagelist", "inputbox", "math")
 _BREAKS = {"br": "\n", "li": "\n\n", "dd": "\n\n", "dt": "\n\n", "hr": "\n\n", "p": "\n\n", "blockquote": "\n\n"}
@@ -30,16 +29,21 @@ _RANGE = ("to", "and", "or", "-", "–", "by", "x")
 _STYLE = re.compile(r"'{5}|'{2,3}(?!')|__[A-Z]+__")
 _POSSESSIVE_ITALIC = re.compile(r"(?<=\w)'''(?=s\b)")
 # The parser looks ahead to the end of the page for each opening that is never closed.
-_PAIRS = (("{{", "}}"), ("[", "]"), ("{|", "|}"), ("<!--", "-->"), ("<", ">"))
+_PAIRS = (
+    (r"\{\{", r"\}\}"),
+    (r"\[", r"\]"),
+    (r"\{\|", r"\|\}"),
+    ("<!--", "-->"),
+    ("<", ">"),
+    (r"<(?!br|hr|li)\w+(?:\s[^<>]*)?(?<!/)>", "</"),
+)
 _MAX_UNCLOSED = 200
-_OPENING_TAG = re.compile(r"<(?!br|hr|li)\w+(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
 
 
 def story(wikitext: str, place: str) -> str:
     """The text above the list of sources, without pictures, tables, notes and subheadings."""
     wikitext = _END.split(wikitext, maxsplit=1)[0]
-    unclosed = [wikitext.count(start) - wikitext.count(end) for start, end in _PAIRS]
-    if max(*unclosed, len(_OPENING_TAG.findall(wikitext)) - wikitext.count("</")) > _MAX_UNCLOSED:
+    if any(_unclosed(wikitext, start, end) > _MAX_UNCLOSED for start, end in _PAIRS):
         raise UserError(
             f"{place}: over the limit of {_MAX_UNCLOSED} unclosed brackets or tags; mend or remove the page"
         )
@@ -49,6 +53,13 @@ def story(wikitext: str, place: str) -> str:
     text = _STYLE.sub("", _POSSESSIVE_ITALIC.sub("'", text))
     lines = (" ".join(line.split()) for line in text.split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _unclosed(wikitext: str, start: str, end: str) -> int:
+    depth = 0
+    for mark in re.finditer(f"({start})|{end}", wikitext, re.IGNORECASE):
+        depth = depth + 1 if mark[1] else max(depth - 1, 0)
+    return depth
 
 
 def _text(code: Wikicode | None) -> str:
@@ -62,7 +73,7 @@ def _node_text(node: nodes.Node) -> str:
         case nodes.HTMLEntity():
             return str(node.normalize())
         case nodes.Wikilink() if not _NOT_SHOWN.match(title := str(node.title).strip()):
-            return _text(node.text) or _OTHER_WIKI.sub("", title)
+            return _text(node.text) or ("" if _OTHER_LANGUAGE.match(title) else _OTHER_WIKI.sub("", title))
         case nodes.ExternalLink():
             return _text(node.title) if node.brackets else str(node.url)
         case nodes.Template():

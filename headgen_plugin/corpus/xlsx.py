@@ -5,6 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from itertools import chain, islice
 from typing import Any, BinaryIO, NamedTuple
 
@@ -21,6 +22,8 @@ MAX_UNPACKED_BYTES = 500_000_000
 """All of a workbook's text lies in one table, which is held in memory."""
 _MAX_ROWS = 1_048_576  # As in Excel.
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+_MAX_TAGS_PER_BYTE = 10
+_REMEDY = "save it as CSV"
 _KIND = "an xlsx workbook"
 
 _Row = tuple[str, list[Any]]
@@ -56,21 +59,33 @@ def read(source: Source) -> Iterator[Article]:
                 yield from tables.articles(header, top[header.at][0], chain(top[header.at + 1 :], rest), records, None)
             elif top:
                 reason = "lacks the columns of the others" if visible else "is hidden"
-                _log.warning("%s: the sheet %r is left out, as it %s", source.name, title, reason)
+                _log.warning(
+                    "%s: the sheet %r is left out, as it %s; to read it, save it alone", source.name, title, reason
+                )
 
 
 def _workbook(file: BinaryIO, source: Source) -> Any:
     import openpyxl
 
-    # Its warnings are about features that would be lost on saving.
-    with blaming_file(source.name, _KIND), warnings.catch_warnings(action="ignore"):
-        # zipfile unpacks no more of a member than its stated size.
-        members = zipfile.ZipFile(file).infolist()
-        for member in members:
-            limits.check_ratio(source.name, member.compress_size, member.file_size, "save it as CSV")
-        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-            raise UserError(f"{source.name} unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes; save it as CSV")
+    warnings.filterwarnings("ignore", module="openpyxl")  # They are about features that saving would lose.
+    with blaming_file(source.name, _KIND):
+        _check_size(zipfile.ZipFile(file), source.name)
         return openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+
+
+def _check_size(archive: zipfile.ZipFile, name: str) -> None:
+    """The stated sizes can be trusted, since zipfile unpacks no more of a member than that."""
+    members = archive.infolist()
+    limits.check_ratio(name, sum(m.compress_size for m in members), sum(m.file_size for m in members), _REMEDY)
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise UserError(f"{name} unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes; {_REMEDY}")
+    for member in members:
+        # An empty element is a few bytes here and hundreds in memory. Real cells differ, so they don't pack as well.
+        if member.file_size > limits.MAX_RATIO * member.compress_size:
+            with archive.open(member) as part:
+                tags = sum(block.count(b"<") for block in iter(partial(part.read, 1 << 20), b""))
+            if tags > max(limits.MAX_TAGS, _MAX_TAGS_PER_BYTE * member.compress_size):
+                raise limits.too_packed(name, _REMEDY)
 
 
 def _sheet(worksheet: Any, source: Source) -> _Sheet:
@@ -90,7 +105,7 @@ def _rows(worksheet: Any, name: str) -> Iterator[_Row]:
         for number, row in enumerate(rows, 1):
             if number > _MAX_ROWS:
                 raise ValueError(f"it has over {_MAX_ROWS:,} rows")
-            if not tables.is_empty(row):
+            if row.count(None) < len(row) and not tables.is_empty(row):
                 # Excel stores a carriage return as _x000D_.
                 cells = [unescape(cell) if isinstance(cell, str) else json_value(cell) for cell in row]
                 yield f"{name}, sheet {worksheet.title!r}, row {number}", cells

@@ -22,6 +22,8 @@ _MAX_WRAP_WIDTH = 130
 _FULL_LINE = 0.75
 
 _ENDS_SENTENCE = re.compile(r"""[.!?…。！？]["'”’)\]]*$""")
+_MAY_END_TITLE = re.compile(r"""(?:[?!]|\.[A-Z]\.|Inc\.)["'”’)]*$""")
+_BY = ("By ", "BY ", "By:")
 _HOLDS_SENTENCE = re.compile(r"[a-z]{4}\. ")
 _QUOTATION = re.compile(r'["“][^"“]{40,}["”]$')
 _RUNS_ON = re.compile(r"(?:[,;:–—/&-]| (?:the|an?|of|in|on|at|to|by|for|from|with|and|that))$")
@@ -41,7 +43,7 @@ def without_bylines(lines: Sequence[str]) -> Sequence[str]:
             continue
         size = _unit(paragraph)
         text = " ".join(paragraph[:size])
-        if not (_is_title(text) and _starts_afresh(lines, at := at + size)):
+        if not _is_title(text, lines, at := at + size):
             break
         # A title or a bare name is known for one only by a byline below it, and a paper's name by one above.
         if start and not titles and credits.is_name(text):
@@ -60,7 +62,7 @@ def split_title(text: str) -> tuple[str, str]:
         at = _next_text(lines, at + size)
     end = at + _unit(_paragraph(lines, at))
     title = " ".join(lines[at:end])
-    if _is_title(title) and _starts_afresh(lines, end):
+    if _is_title(title, lines, end):
         return title.lstrip("# ").strip("*"), "\n".join(raw[_next_text(lines, end) :])
     return "", text
 
@@ -102,7 +104,7 @@ def _unit(paragraph: Sequence[str]) -> int:
 def _is_signed(paragraph: Sequence[str], at: int) -> bool:
     """A byline shows a break even below a title that is the longest line. A date may just end a wrapped sentence."""
     is_below_name = at == 1 and credits.is_name(paragraph[0])
-    return (is_below_name or paragraph[at].startswith(("By ", "BY ", "By:"))) and _is_own_line(paragraph, at)
+    return (is_below_name or paragraph[at].startswith(_BY)) and _is_own_line(paragraph, at)
 
 
 def _is_own_line(paragraph: Sequence[str], at: int) -> bool:
@@ -149,11 +151,12 @@ def _credited(paragraph: Sequence[str], unit: int) -> int:
     return found
 
 
-def _is_title(text: str) -> bool:
-    return (
-        0 < len(text) <= _MAX_TITLE_CHARS
-        and len(text.split()) <= _MAX_TITLE_WORDS
-        and not (_ENDS_SENTENCE.search(text) or _HOLDS_SENTENCE.search(text) or _RUNS_ON.search(text))
-        and not _QUOTATION.search(text)
-        and strip_dateline(text) == text
-    )
+def _is_title(text: str, lines: Sequence[str], end: int) -> bool:
+    """Whether `text`, which stops above line `end`, has the shape of a title and something below it."""
+    if not 0 < len(text) <= _MAX_TITLE_CHARS or len(text.split()) > _MAX_TITLE_WORDS or not _starts_afresh(lines, end):
+        return False
+    if _MAY_END_TITLE.search(text):  # A story may open with a question too, but not above its byline.
+        below = _next_text(lines, end)
+        return lines[below].startswith(_BY) and bool(_furniture(lines, below))
+    is_prose = any(sign.search(text) for sign in (_ENDS_SENTENCE, _HOLDS_SENTENCE, _RUNS_ON, _QUOTATION))
+    return not is_prose and strip_dateline(text) == text

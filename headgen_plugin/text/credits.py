@@ -34,7 +34,8 @@ _JOB = rf"(?i:(?:\w+ ){{0,3}}{_TRADE}|staff|admin|agencies)"
 # A job that is a byline on its own, unlike the title "Mayor sues reporter".
 _ROLE = (
     r"(?i:(?:(?:our|own|a|staff|senior|chief|special|contributing|guest|associate|managing|political|business|science|"
-    rf"health|sports|news|city|local|foreign|economics|education|environment|technology|associated press|ap) )+{_TRADE})"
+    r"health|sports|news|city|local|foreign|economics|education|environment|technology|associated press|ap) )+"
+    rf"{_TRADE})"
 )
 _AGENCY = r"(?:(?:The )?Associated Press|AP|AFP|Reuters|REUTERS|EPA|Getty(?: Images)?|Shutterstock|Wikimedia Commons)"
 _BY = (
@@ -43,8 +44,8 @@ _BY = (
 )
 _PICTURE = r"(?:(?:file|staff|AP|AFP|featured?|cover) )?(?:photo(?:graphs?|graphy|s)?|images?|pictures?|illustration)"
 _CREDIT = (
-    rf"(?i:{_PICTURE}(?: source)? ?:|{_PICTURE} (?:credits?|by|via|courtesy(?: of)?)[: ]|credits? ?:|courtesy(?: of |:)|"
-    r"(?:copyright )?©(?: ?\d{4})?)"
+    rf"(?i:{_PICTURE}(?: source)? ?:|{_PICTURE} (?:credits?|by|via|courtesy(?: of)?)[: ]|credits? ?:|"
+    r"courtesy(?: of |:)|(?:copyright )?©(?: ?\d{4})?)"
 )
 _NOTICE = (
     rf"(?i:for immediate release(?::? {_STAMP}|:)?|(?:press|news|media) release|advertisement|"

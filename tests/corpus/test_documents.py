@@ -72,6 +72,7 @@ def test_a_page_with_no_story_keeps_its_place(read, page):
         ("---\nTitle: No\n---\n# Other\nIt held.", "No"),
         ("---\n\nIt held.\n\n---", None),
         ("It held.\n\n## Later", None),
+        ("\n\nIt \x1b[32mheld.\x1b[0m\0", None),
     ],
 )
 def test_markdown_titles(read, content, headline):
@@ -116,7 +117,10 @@ def test_a_dump_gives_articles_and_of_wikinews_the_published_ones(read, wiki, id
 @pytest.mark.parametrize(
     ("wikitext", "text"),
     [
-        ("[[w:Ann Roe]] and [[:Category:Fenshire|Fenshire]] [[boat]]s", "Ann Roe and Fenshire boats"),
+        (
+            "[[w:Ann Roe]] and [[:Category:Fenshire|Fenshire]] [[boat]]s [[de:Zwei|too]]",
+            "Ann Roe and Fenshire boats too",
+        ),
         ("{{W|Ann Roe|anchor=Life}}{{'s}} {{nowrap|[[old]] boat}}", "Ann Roe’s old boat"),
         ("''Nature'''s '''''big''''' day", "Nature's big day"),
         ("{{convert|5|to|9|km|mi}} or {{convert|3|m|ft}}", "5 to 9 km or 3 m"),
@@ -138,7 +142,11 @@ def test_wikitext(wikitext, text):
             "line 13: the XML is cut short or damaged",
         ),
         ("a.xml", fixture("wikinews.xml")[:-15], "the XML is cut short"),
-        ("a.xml", fixture("wikinews.xml").replace("{{Food}}", "{{" * 500), "line 6: over the limit of 200 unclosed"),
+        (
+            "a.xml",
+            fixture("wikinews.xml").replace("{{Food}}", "}}" * 500 + "{{" * 500),
+            "line 6: over the limit of 200 unclosed",
+        ),
         ("a.md", "---\ndate: today\ntitle: Dam: it holds\n---\nT", "line 3: the front matter.*double quotes"),
         ("a.html", "<div>" * 3000 + BODY, "the HTML can't be read"),
     ],

@@ -19,6 +19,7 @@ ARTICLES = [Article("a", "Té", ("H",)), Article("b", "U", ("I",))]
         ('{"id": "a", "article": "T", "headline": "H", "url": 1}', Article("a", "T", ("H",))),
         ('{"id": 0, "article": "T", "headline": ["H", "", null, "I"]}', Article("0", "T", ("H", "I"))),
         ('{"article": "T"}', Article("1", "T")),
+        ('{"id": "NA", "article": "T"}', Article("NA", "T")),
         ('{"id": null, "article": null, "headline": null}', Article("1", "")),
         ('{"article": "", "headline": "H"}', Article("1", "", ("H",))),
         ('{"article": "T", "headline": " "}', Article("1", "T")),
@@ -69,14 +70,15 @@ def test_what_lies_between_records_changes_nothing(read, gap):
     assert read("a.jsonl", gap.join(json.dumps(record, indent=1) for record in RECORDS) + gap) == ARTICLES
 
 
+LETTERS = st.sampled_from('a"\\\n]},é😀')
 VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(LETTERS),
     lambda inner: st.lists(inner, max_size=3),
     max_leaves=5,
 )
 
 
-@given(st.lists(st.dictionaries(st.text(max_size=3), VALUES, max_size=3), max_size=3), st.integers(1, 20))
+@given(st.lists(st.dictionaries(st.text(LETTERS, max_size=3), VALUES, max_size=3), max_size=3), st.integers(1, 20))
 def test_values_are_the_same_wherever_the_text_is_cut(records, size):
     text = json.dumps(records)
     pieces = (text[at : at + size] for at in range(0, len(text), size))

@@ -81,7 +81,8 @@ def test_deep_json_is_refused(read, before, after, depth):
 
 
 @pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
-def test_an_archive_of_gigabytes_is_refused_before_its_first_record(tmp_path, suffix, module):
+def test_an_archive_of_gigabytes_is_refused_before_its_first_record(tmp_path, monkeypatch, suffix, module):
+    monkeypatch.setattr(limits, "FREE_UNPACKED_BYTES", 10_000_000)
     path = tmp_path / f"a.jsonl.{suffix}"
     path.write_bytes(module.compress(b'{"text": "T"}' + b"\n" * 1_000_000) * 4000)
     with pytest.raises(UserError, match="unpacks to over 200 times its size"):

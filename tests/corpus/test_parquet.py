@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from headgen_plugin.corpus import limits
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.corpus.readers import read_articles
 from headgen_plugin.errors import UserError
@@ -48,12 +49,14 @@ def test_fields_are_what_json_can_hold(read):
     }
 
 
-def test_a_data_sets_folder_is_its_shards_if_they_are_of_one_split(tmp_path):
+def test_a_data_sets_folder_is_its_shards_if_they_are_of_one_split(tmp_path, caplog):
     (tmp_path / "data").mkdir()
     (tmp_path / "README.md").write_text("The data set's card.")
+    (tmp_path / "extra.txt").write_text("V")
     for number, text in enumerate("TU"):
         saved({"text": [text]})(tmp_path / "data" / f"train-0000{number}-of-00002.parquet")
     assert list(read_articles([tmp_path])) == [Article("1", "T"), Article("2", "U")]
+    assert caplog.messages == [f"{tmp_path}: only .parquet files are read, which leaves out 'extra.txt'"]
     saved({"text": ["V"]})(tmp_path / "data" / "test-00000-of-00001.parquet")
     with pytest.raises(UserError, match="holds the splits 'test', 'train'"):
         list(read_articles([tmp_path]))
@@ -76,13 +79,14 @@ def test_a_fault_is_named(read, content, message):
 @pytest.mark.parametrize(
     "column",
     [
-        lambda: pa.array(["x" * 33_000_000]),
+        lambda: pa.array(["x" * 3_000_000]),
         lambda: pa.DictionaryArray.from_arrays([0] * 5000, ["word " * 100_000]),
-        lambda: pa.nulls(10_000_000, pa.string()),
+        lambda: pa.nulls(1_000_000, pa.string()),
     ],
     ids=["one value", "a repeated value", "empty rows"],
 )
-def test_a_file_that_unpacks_to_far_more_is_refused_before_its_first_row(tmp_path, column):
+def test_a_file_that_unpacks_to_far_more_is_refused_before_its_first_row(tmp_path, monkeypatch, column):
+    monkeypatch.setattr(limits, "FREE_UNPACKED_BYTES", 2_000_000)
     saved({"text": column()}, compression="zstd", store_schema=False)(tmp_path / "a.parquet")
     with pytest.raises(UserError, match="unpacks to over 200 times its size"):
         next(read_articles([tmp_path / "a.parquet"]))

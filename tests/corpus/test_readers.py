@@ -24,6 +24,7 @@ from headgen_plugin.errors import UserError
         "<unk> won.",
         "Text, images and video sold.",
         "{Dam} held.",
+        "It held.\n\tContent\nMore.",
         "Prices rose for\nheadline, body, caption\nand more, he said, today.",
     ],
 )
@@ -37,6 +38,7 @@ def test_plain_text_is_one_article(read, name, text):
         ("a.xls", b"\xd0\xcf", "a table.*save it as .xlsx"),
         ("a.docx", b"PK\x03\x04", "a formatted document"),
         ("a.txt", "{\\rtf1 T}", "a formatted document"),
+        ("a.xml", "", "is empty"),
         ("a.arrow", b"\xff", "to_parquet"),
         ("a.xml", '<?xml version="1.0"?>\n<rss>', "not a WordPress export"),
         ("a.xml", "<news><text>T</text></news>", "not a WordPress export"),

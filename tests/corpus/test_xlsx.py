@@ -5,6 +5,7 @@ import zipfile
 import openpyxl
 import pytest
 
+from headgen_plugin.corpus import limits
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.errors import UserError
 
@@ -61,8 +62,8 @@ def test_every_sheet_of_articles_is_read_and_the_others_are_named(read, caplog):
     content = workbook(cover=[["Content"], ["Two sheets"]], may=TABLE[:2], hidden=TABLE, june=TABLE[::2], blank=[])
     assert read("a.xlsx", content) == ARTICLES
     assert [message.partition("the sheet ")[2] for message in caplog.messages] == [
-        "'cover' is left out, as it lacks the columns of the others",
-        "'hidden' is left out, as it is hidden",
+        "'cover' is left out, as it lacks the columns of the others; to read it, save it alone",
+        "'hidden' is left out, as it is hidden; to read it, save it alone",
     ]
 
 
@@ -81,9 +82,11 @@ def test_a_wrongly_stated_size_loses_no_row(read):
         (lambda: edited(b"</sheetData>", b""), "is damaged"),
         (lambda: edited(b'<row r="3"', b'<row r="3000000000"'), "over 1,048,576 rows"),
         (lambda: edited(b"<worksheet", b'<!DOCTYPE w [<!ENTITY a "b">]><worksheet'), "EntitiesForbidden"),
-        (lambda: edited(b"<sheetData>", b"<sheetData>" + b" " * 33_000_000), "unpacks to over 200 times its size"),
+        (lambda: edited(b"<sheetData>", b"<sheetData>" + b" " * 3_000_000), "unpacks to over 200 times its size"),
+        (lambda: edited(b'<row r="3">', b'<row r="3">' + b"<c/>" * 200_000), "unpacks to over 200 times"),
     ],
 )
-def test_a_fault_is_named(read, content, message):
+def test_a_fault_is_named(read, monkeypatch, content, message):
+    monkeypatch.setattr(limits, "FREE_UNPACKED_BYTES", 2_000_000)
     with pytest.raises(UserError, match=f"a.xlsx.*{message}"):
         read("a.xlsx", content())

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,6 +39,12 @@ def test_options_name_the_columns_and_the_encoding(headgen):
     options = ["--encoding", "cp1252", "--article-column", "copy", "--headline-column", "hed", "--id-column"]
     assert headgen("lead", "news.csv", *options, "key") == "The café shut.\n"
     assert "'kye' among 'key', 'hed', 'copy'" in headgen("lead", "news.csv", *options, "kye", status=2)
+
+
+def test_the_output_is_utf_8_in_any_locale(corpus):
+    command = [sys.executable, "-m", "headgen_plugin", "lead", corpus, "--words", "2"]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert output.decode().startswith("The café")
 
 
 def test_two_lengths_are_refused(headgen, corpus):

@@ -50,6 +50,8 @@ def wrapped(text, width):
         "The queue reached the slipway. Photograph: Bo Li/Gazette",
         "A queue forms in Tarnwick, March 4, 2024. REUTERS/Bo Li",
         "The queue reached the slipway.\nPhoto: Bo Li",
+        "Is the café back?\nBy Ann Roe",
+        "Café chain comes to the U.S.\n\nBy Ann Roe",
         "LOCAL NEWS\n\nCafé reopens after flood\nBy Ann Roe\n\n4 March 2024\n\nPhoto: Bo Li",
     ],
 )
@@ -98,6 +100,7 @@ def test_a_byline_that_runs_into_the_story_goes(top):
         "Ann Roe, a political editor, resigned.",
         "Mayor sues reporter",
         "Nobody came.",
+        "Is the café back?",
     ],
 )
 def test_a_real_first_sentence_stays_however_it_is_wrapped(opening):
