@@ -30,18 +30,22 @@ class Checkpoint:
         try:
             state = torch.load(path, map_location="cpu", weights_only=True, mmap=True)
         except pickle.UnpicklingError as error:
-            raise UserError(f"{path} holds objects other than weights and settings, so it isn't loaded") from error
+            raise UserError(
+                f"{path} holds objects other than weights and settings, so it isn't loaded; use another checkpoint"
+            ) from error
         except (RuntimeError, EOFError, OSError) as error:
             raise UserError(f"{path} is damaged or isn't a checkpoint; use another one, or train again") from error
         try:
             self.args: dict[str, Any] = vars(state["cfg"]["model"])
             check_version(path, self.args["headgen_format"], FORMAT_VERSION)
-        except (KeyError, TypeError, IndexError) as error:
-            raise UserError(f"{path} isn't a checkpoint of one of headgen's architectures") from error
-        self.weights: dict[str, Tensor] = {
-            name.removeprefix(WEIGHTS_PREFIX): tensor for name, tensor in state["model"].items()
-        }
-        self.updates: int = state["optimizer_history"][-1]["num_updates"]
+            self.weights: dict[str, Tensor] = {
+                name.removeprefix(WEIGHTS_PREFIX): tensor for name, tensor in state["model"].items()
+            }
+            self.updates: int = state["optimizer_history"][-1]["num_updates"]
+        except (KeyError, TypeError, IndexError, AttributeError) as error:
+            raise UserError(
+                f"{path} isn't a checkpoint of one of headgen's architectures; give one trained with its plugin"
+            ) from error
 
     def check_pipeline(self, pipeline: TextPipeline) -> None:
         check_pipeline(self.args["pipeline"], pipeline, self.path)

@@ -21,9 +21,13 @@ class Bundle:
 
     def __init__(self, model: str | Path) -> None:
         self.folder = BUILT_IN / model if model in BUILT_IN_NAMES else Path(model)
+        if not (self.folder / INDEX).is_file():
+            reason = f"it isn't a folder with a {INDEX}" if self.folder.exists() else "there is no such folder"
+            raise UserError(f"{self.folder} is not a bundle: {reason}; give fast, best or a folder from headgen export")
         index = read_versioned(self.folder / INDEX, FORMAT_VERSION, "bundle")
-        if missing := {"arch", "config", "checksums"} - index.keys():
-            raise UserError(f"{self.folder / INDEX} is damaged: it has no {min(missing)}; export the bundle again")
+        for name, kind in ("arch", str), ("config", dict), ("checksums", dict):
+            if not isinstance(index.get(name), kind):
+                raise UserError(f"{self.folder / INDEX} is damaged: it has no {name}; export the bundle again")
         verify(self.folder, index["checksums"], MODEL_FILES, "restore it or export the bundle again")
         self.arch: str = index["arch"]
         self.config: dict[str, object] = index["config"]

@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from headgen_plugin.bundle import BATCH_SIZE
 from headgen_plugin.bundle.attention import Attention, attend
-from headgen_plugin.bundle.folder import Bundle
+from headgen_plugin.bundle.folder import INDEX, Bundle
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.decoding.options import Options
 from headgen_plugin.decoding.results import Result
@@ -39,7 +39,13 @@ class Headliner:
         """
         bundle = Bundle(model)
         with torch.random.fork_rng(devices=[]):  # Building draws start values, which mustn't move the caller's seed.
-            network = build_network(read_config(bundle.arch, bundle.config), bundle.pipeline)
+            try:
+                network = build_network(read_config(bundle.arch, bundle.config), bundle.pipeline)
+            except (TypeError, KeyError) as error:
+                raise UserError(
+                    f"{bundle.folder / INDEX} has a config that this headgen can't build ({error}); "
+                    "export the bundle again, or upgrade headgen"
+                ) from error
         network.load_weights(load_file(bundle.weights_file), bundle.weights_file)
         network.prepare_for_search()
         return cls(network.bfloat16() if bf16 else network, bundle.pipeline, search_bytes)

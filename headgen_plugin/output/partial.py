@@ -23,7 +23,7 @@ class PartialFile:
     def __init__(self, final: Path) -> None:
         self.final = final
         self.path, self._progress, self._lock = (
-            final.with_name(f"{final.name}.{ending}") for ending in ("partial", "progress", "lock")
+            final.with_name(f"{final.name}.{ending}") for ending in ("partial", "progress", "partial.lock")
         )
         self.records = self._bytes = self._crc = 0
         self._run: Mapping[str, Any] = {}

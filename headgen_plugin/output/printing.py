@@ -1,6 +1,5 @@
 """Results on standard output, as soon as each batch is done."""
 
-import logging
 import sys
 from dataclasses import asdict
 from itertools import chain
@@ -8,14 +7,11 @@ from itertools import chain
 from headgen_plugin.output.formats import LAYOUTS, Format, encode
 from headgen_plugin.output.job import Job
 
-logger = logging.getLogger(__name__)
-
 
 def print_results(job: Job, format: Format) -> None:
     layout, articles = LAYOUTS[format]((), job.options.candidates), job.articles()
     first = next(articles, None)
     if first is None:
-        logger.warning("The input holds no articles.")
         _print(layout.header())
         return
     results = job.load().write_many(chain([first], articles), batch_size=job.batch_size, **asdict(job.options))

@@ -33,9 +33,9 @@ async def read_body(request: Request, schema: type[Schema]) -> Schema:
 
 
 def _check_headers(request: Request) -> None:
-    _check_size(int(request.headers.get("content-length", 0)))
     if request.headers.get("content-encoding", "identity").lower() != "identity":
         raise HTTPException(415, "compressed bodies aren't unpacked; send plain JSON")
+    _check_size(int(request.headers.get("content-length", 0)))
     # A browser lets no other site send this type without asking first.
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise HTTPException(415, "send JSON, with the header Content-Type: application/json")

@@ -1,0 +1,76 @@
+"""What an earlier release stored must keep working."""
+
+import re
+import shutil
+from dataclasses import asdict
+
+import pytest
+import torch
+from fastapi.testclient import TestClient
+
+from headgen_plugin import Headliner
+from headgen_plugin.bundle.checkpoint import Checkpoint
+from headgen_plugin.bundle.export import export
+from headgen_plugin.serving.app import create_app
+from tests.bundle import stored
+from tests.bundle.stored import (
+    ARTICLES,
+    BUNDLE,
+    CHECKPOINT,
+    CORPUS,
+    DATA,
+    HEADLINES,
+    OPTIONS,
+    RESULTS,
+    STORED,
+    unscored,
+)
+from tests.fairseq_layer import commands
+
+SEARCH = ("--max-chars", 50, "--grounding", "--well-formed", "--max-len-b", 64)
+
+
+def test_the_command_the_api_and_the_server_give_the_stored_results():
+    records = [{"id": result["id"], "article": article} for result, article in zip(RESULTS, ARTICLES, strict=True)]
+    with TestClient(create_app(stored.headliner())) as client:
+        served = client.post("/v1/headlines", json={"articles": records, **OPTIONS}).json()["results"]
+    printed = stored.json_lines(stored.write(CORPUS, "--max-chars", 50, "--candidates", 2, "--format", "jsonl").out)
+    called = [asdict(stored.headliner().write(row["article"], **OPTIONS)) | {"id": row["id"]} for row in records]
+
+    assert len(set(HEADLINES)) == 8
+    for results in served, printed, called:
+        assert unscored(results) == unscored(RESULTS)
+        scores = [[each["score"] for result in group for each in result["candidates"]] for group in (results, RESULTS)]
+        assert scores[0] == pytest.approx(scores[1], abs=1e-3)
+
+
+def test_fairseq_s_commands_give_the_stored_headlines(tmp_path):
+    assert commands.generate(DATA, CHECKPOINT, *SEARCH).headlines == HEADLINES
+    assert commands.interactive(DATA, CHECKPOINT, ARTICLES, tmp_path, *SEARCH).headlines == HEADLINES
+
+
+def test_the_checkpoint_still_exports_to_the_same_model(tmp_path):
+    export([CHECKPOINT], DATA, tmp_path / "bundle")
+    assert stored.headlines(Headliner.load(tmp_path / "bundle")) == HEADLINES
+
+
+def test_training_resumes_from_the_checkpoint(tmp_path):
+    last = shutil.copyfile(CHECKPOINT, tmp_path / "checkpoint_last.pt")
+    # A rate this low moves the weights, but not the headlines.
+    flags = ("--embed-dim", 24, "--hidden-dim", 16, "--batch-size", 20, "--force-anneal", 100, "--lr", 1e-7)
+    commands.train(DATA, "dual_att_concat_small", tmp_path, *flags, "--max-epoch", 31, "--disable-validation")
+
+    before, after = Checkpoint(CHECKPOINT), Checkpoint(last)
+    assert (before.updates, after.updates) == (90, 93)
+    assert commands.differing(before.weights, after.weights)
+    optimizer = torch.load(last, weights_only=True)["last_optimizer_state"]["state"]
+    assert {int(state["step"]) for state in optimizer.values()} == {93}
+    export([last], DATA, tmp_path / "bundle")
+    assert stored.headlines(Headliner.load(tmp_path / "bundle")) == HEADLINES
+
+
+def test_the_stored_files_are_small_and_name_no_machine():
+    files = [path for path in STORED.rglob("*") if path.is_file()]
+    assert BUNDLE / "model.safetensors" in files
+    assert sum(path.stat().st_size for path in files) < 1_500_000
+    assert [path.name for path in files if re.search(rb"/(?:home|root|tmp|work|Users|usr)/", path.read_bytes())] == []

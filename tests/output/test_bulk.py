@@ -1,0 +1,213 @@
+import csv
+import json
+import shutil
+from itertools import count
+
+import pytest
+
+from headgen_plugin import Headliner
+from headgen_plugin.bundle.export import export
+from headgen_plugin.decoding import review
+from headgen_plugin.output.partial import PartialFile
+from tests.bundle import stored
+from tests.bundle.stored import ARTICLES, BUNDLE, CHECKPOINT, DATA, HEADLINES, json_lines, save_records, write
+
+FLAGS = ("--max-chars", 50, "--batch-size", 2)
+RECORDS = [{"id": number, "article": article, "desk": "news"} for number, article in enumerate(ARTICLES[:3])]
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    return save_records(tmp_path / "in.jsonl", RECORDS)
+
+
+@pytest.fixture
+def searched(monkeypatch):
+    """The ids of the articles that reach the model."""
+    ids, write_batch = [], Headliner.write_batch
+
+    def watched(self, batch, options):
+        ids.extend(article.id for article in batch)
+        return write_batch(self, batch, options)
+
+    monkeypatch.setattr(Headliner, "write_batch", watched)
+    return ids
+
+
+@pytest.fixture
+def unfinished(corpus, tmp_path, monkeypatch):
+    """The --out of a run that was interrupted after two records of three."""
+    write_batch = Headliner.write_batch
+
+    def interrupted(self, batch, options):
+        if len(batch) == 1:
+            raise KeyboardInterrupt
+        return write_batch(self, batch, options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Headliner, "write_batch", interrupted)
+        write(corpus, *FLAGS, "--out", tmp_path / "out.jsonl", status=130)
+    assert sorted(contents(tmp_path)) == ["in.jsonl", "out.jsonl.partial", "out.jsonl.progress"]
+    return tmp_path / "out.jsonl"
+
+
+def test_json_lines_keep_every_key_and_type(tmp_path):
+    records = [{"id": 7, "article": ARTICLES[0], "tags": ["=a", {"b": None}]}, {"article": "", "rank": 1.5}]
+    run = write(save_records(tmp_path / "in.jsonl", records), *FLAGS, "--out", tmp_path / "new" / "out.jsonl")
+    first, second = json_lines((tmp_path / "new" / "out.jsonl").read_bytes())
+    assert first.pop("candidates")[0]["text"] == HEADLINES[0]
+    assert first == records[0] | {"headline": HEADLINES[0], "warnings": []}
+    assert second == records[1] | {"id": "2", "headline": "", "candidates": [], "warnings": [review.EMPTY]}
+    assert run.out == ""
+    assert "2/2" in run.err
+    assert "1 empty_article" in run.err
+    assert list(contents(tmp_path / "new")) == ["out.jsonl"]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+def test_a_user_s_own_columns_are_never_overwritten(name, tmp_path):
+    # Only the last record has them, and the first must use the same names.
+    own = {"Headline": "Mine", "headgen_headline": "Last week's", "warnings": "Legal"}
+    corpus = save_records(tmp_path / "in.jsonl", [*RECORDS[:2], RECORDS[2] | own])
+    run = write(corpus, *FLAGS, "--out", out := tmp_path / name)
+    rows = table(out) if name == "out.csv" else json_lines(out.read_bytes())
+    assert [row["headgen_headgen_headline"] for row in rows] == HEADLINES[:3]
+    assert own.items() <= rows[2].items()
+    assert all("headline" not in row and "headgen_warnings" in row for row in rows)
+    assert "are in headgen_headgen_headline" in run.err
+
+
+def test_a_table_comes_back_with_its_cells_and_no_formula(tmp_path):
+    rows = [
+        ["ID", "Body", "=note", "change"],
+        ["007", ARTICLES[3], '=HYPERLINK("x")', "-3"],
+        ["8", ARTICLES[0], "a;=1", ""],
+    ]
+    with (tmp_path / "in.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    write(tmp_path / "in.csv", *FLAGS, "--out", out := tmp_path / "out.csv")
+    first, second = table(out)
+    assert list(first) == ["ID", "Body", "'=note", "change", "headline", "warnings"]
+    assert list(first.values()) == ["007", ARTICLES[3], '\'=HYPERLINK("x")', "-3", HEADLINES[3], ""]
+    assert list(second.values()) == [*rows[2], HEADLINES[0], ""]
+    assert out.read_bytes().startswith(b"\xef\xbb\xbf")
+    assert b'"a;=1"' in out.read_bytes()
+
+
+def test_a_headline_that_would_be_a_formula_stays_text(tmp_path):
+    (tmp_path / "story.txt").write_text("It is -5 outside.")
+    write(tmp_path / "story.txt", "--require", "-5 outside", "--max-chars", 10, "--out", tmp_path / "out.csv")
+    assert [(row["id"], row["headline"]) for row in table(tmp_path / "out.csv")] == [("story.txt", "'-5 outside")]
+
+
+def test_a_run_killed_at_any_step_resumes_to_the_same_file(corpus, tmp_path, searched, monkeypatch):
+    model = stored.headliner()
+    monkeypatch.setattr(Headliner, "load", lambda *given, **named: model)
+    write(corpus, *FLAGS, "--out", tmp_path / "straight.csv")
+    expected, repeated = (tmp_path / "straight.csv").read_bytes(), set()
+    for step in count(1):
+        out = tmp_path / f"step {step}" / "out.csv"
+        if not stored.killed_at(step, out.parent, lambda out=out: write(corpus, *FLAGS, "--out", out)):
+            break
+        assert not out.exists() or out.read_bytes() == expected
+        if not out.exists() or out.with_name("out.csv.progress").exists():
+            searched.clear()
+            write(corpus, *FLAGS, "--out", out)
+            repeated.add(len(searched))
+            assert contents(out.parent) == {"out.csv": expected}
+    assert repeated == {3, 1, 0}
+
+
+def test_half_a_record_is_dropped_and_the_rest_may_come_by_another_route(unfinished, corpus, tmp_path, searched):
+    with unfinished.with_name("out.jsonl.partial").open("ab") as file:
+        file.write(b'{"id": 2, "arti')
+    moved = shutil.copytree(BUNDLE, tmp_path / "moved")
+    run = write("--max-chars", 50, "--model", moved, "--out", unfinished, "--overwrite", stdin=corpus)
+    assert [record["headline"] for record in json_lines(unfinished.read_bytes())] == HEADLINES[:3]
+    assert searched == ["2"]
+    assert "Resuming after record 2 of 3" in run.err
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda folder: ["--max-chars", 60], "with another max_chars (50)"),
+        (lambda folder: ["--ban", "mud", "--bf16"], "with another bf16 (False), ban ([])"),
+        (lambda folder: ["--format", "csv"], "with another format (jsonl)"),
+        (
+            lambda folder: export([CHECKPOINT], DATA, folder / "b", half=True) or ["--model", folder / "b"],
+            "another model",
+        ),
+        (lambda folder: save_records(folder / "in.jsonl", [*RECORDS[:2], RECORDS[2] | {"desk": "x"}]), "another input"),
+        (lambda folder: (folder / "out.jsonl.partial").write_text("x" * 9000), "was removed or changed"),
+        (lambda folder: (folder / "out.jsonl.partial").unlink(), "was removed or changed"),
+        (lambda folder: (folder / "out.jsonl.progress").unlink(), "is in the way"),
+        (lambda folder: (folder / "out.jsonl.progress").write_text("[]"), "is damaged"),
+        (lambda folder: (folder / "out.jsonl.progress").write_text('{"format_version": 2}'), "upgrade headgen"),
+        (lambda folder: (folder / "out.jsonl").write_text("mine"), "out.jsonl exists"),
+    ],
+)
+def test_another_run_does_not_resume_and_nothing_is_lost(change, message, unfinished, corpus, tmp_path):
+    flags = change(tmp_path)
+    command = (corpus, *FLAGS, *(flags if isinstance(flags, list) else []), "--out", unfinished)
+    before = contents(tmp_path)
+    assert message in write(*command, status=2).err
+    assert contents(tmp_path) == before
+    write(*command, "--overwrite")
+    rows = table(unfinished) if "csv" in command else json_lines(unfinished.read_bytes())
+    assert [int(row["id"]) for row in rows] == [0, 1, 2]
+
+
+def test_the_input_is_never_overwritten(corpus, tmp_path):
+    (tmp_path / "soft.jsonl").symlink_to(corpus)
+    (tmp_path / "hard.jsonl").hardlink_to(corpus)
+    (tmp_path / "next.jsonl.partial").hardlink_to(corpus)
+    before = contents(tmp_path)
+    for name in "in.jsonl", "soft.jsonl", "hard.jsonl", "next.jsonl":
+        for files in [corpus], []:
+            run = write(*files, "--out", tmp_path / name, "--overwrite", stdin=corpus, status=2)
+            assert "is also an input" in run.err
+    assert "lies in the input folder" in write(tmp_path, "--out", tmp_path / "out.txt", status=2).err
+    assert contents(tmp_path) == before
+
+
+def test_a_file_beside_the_output_is_left_alone(corpus, tmp_path):
+    (tmp_path / "out.csv.lock").write_text("mine")
+    write(corpus, *FLAGS, "--out", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv.lock").read_text() == "mine"
+
+
+def test_a_bad_last_record_is_found_before_any_search(corpus, tmp_path, searched):
+    corpus.write_text(corpus.read_text() + json.dumps({"article": ["a", "list"]}) + "\n")
+    assert "line 4" in write(corpus, *FLAGS, "--out", tmp_path / "out.csv", status=2).err
+    assert searched == []
+    assert list(contents(tmp_path)) == ["in.jsonl"]
+
+
+def test_a_second_run_on_the_same_file_is_refused(corpus, tmp_path):
+    with PartialFile(tmp_path / "out.csv").locked():
+        assert "another run is writing" in write(corpus, "--out", tmp_path / "out.csv", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("out.xlsx", "end its name in .csv"), (".", "isn't one"), ("-", "isn't one")]
+)
+def test_an_unusable_name_is_refused(name, message, corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert message in write(corpus, "--out", name, status=2).err
+
+
+def test_text_and_an_empty_corpus(corpus, tmp_path):
+    write(corpus, *FLAGS, "--out", tmp_path / "test.hyp", "--format", "text")
+    assert (tmp_path / "test.hyp").read_text(encoding="utf-8").splitlines() == HEADLINES[:3]
+    write(save_records(corpus, []), "--out", tmp_path / "none.csv")
+    assert (tmp_path / "none.csv").read_text(encoding="utf-8-sig") == '"id","headline","warnings"\n'
