@@ -97,7 +97,7 @@ def _recipe(args: Namespace, given: set[str]) -> dict[str, Any]:
         recipe.pop("weight_decay", None)  # Its scale differs from one optimizer to the next.
     if "max_tokens" in given:
         del recipe["batch_size"]
-    if "max_epoch" not in given and getattr(args, "max_update", 0):
+    if "max_epoch" not in given and getattr(args, "max_update", None):
         for name in "max_epoch", "force_anneal":
             recipe.pop(name, None)
     elif "force_anneal" in recipe and (stretch := getattr(args, "max_epoch", 0) / recipe["max_epoch"]) > 1:

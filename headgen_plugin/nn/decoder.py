@@ -1,7 +1,7 @@
 """The conditional GRU with one attention per source (sections 2.3.3 and 4.2.5)."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -59,7 +59,8 @@ class Decoder(nn.Module):
     def start(self, sources: Sequence[Encoded], limits: Tensor) -> State:
         """s_0 = tanh(W COMBINE(each source's mean annotation)) (section 4.2.5.1)."""
         means = [(item.annotations * item.mask[..., None]).sum(1) / item.mask.sum(1, keepdim=True) for item in sources]
-        memories = [attention.remember(item) for attention, item in zip(self.attentions, sources, strict=True)]
+        attentions = cast(Sequence[Attention], self.attentions)
+        memories = [attention.remember(item) for attention, item in zip(attentions, sources, strict=True)]
         hidden, articles = (
             torch.tanh(self.initial(self.combine(means))),
             torch.arange(len(limits), device=limits.device),

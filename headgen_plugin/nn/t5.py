@@ -162,7 +162,7 @@ def _load_pretrained(config: T5Config) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        t5, report = transformers.T5ForConditionalGeneration.from_pretrained(
+        loaded: Any = transformers.T5ForConditionalGeneration.from_pretrained(
             folder, use_safetensors=True, dropout_rate=config.dropout, dtype=torch.float32, output_loading_info=True
         )
     except (OSError, RuntimeError, SafetensorError, ValueError) as error:
@@ -171,6 +171,7 @@ def _load_pretrained(config: T5Config) -> Any:
         transformers.logging.set_verbosity(verbosity)
         if bars:
             transformers.logging.enable_progress_bar()
+    t5, report = loaded
     # transformers would fill a missing weight with random values, and drop those of another kind of model.
     if odd := {*report["missing_keys"], *report["unexpected_keys"]}:
         raise UserError(f"{config.pretrained} isn't built as a whole T5 is, at {min(odd)}; choose a T5-family model")
