@@ -1,14 +1,17 @@
 """headgen's and fairseq's commands, run in this process: importing fairseq takes longer than most of the tests."""
 
+import gc
 import io
 import json
 import logging
 import re
 import sys
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from subprocess import CompletedProcess
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import headgen_plugin
@@ -52,10 +55,10 @@ class Output:
 def _captured(argv):
     output, out, err = Output("", "", []), io.StringIO(), io.StringIO()
     handler, root = logging.Handler(), logging.getLogger()
-    # fairseq renames its logger only while it logs, so a record's name tells the split.
     handler.emit = output.records.append
     level = root.level
     root.setLevel(logging.INFO)
+    gc.disable()  # Hydra makes so many objects that collecting would take a good part of each command's time.
     try:
         with (
             patch.object(sys, "argv", [str(part) for part in argv]),
@@ -65,6 +68,7 @@ def _captured(argv):
         ):
             yield output
     finally:
+        gc.enable()
         root.setLevel(level)
         output.text, output.errors = out.getvalue(), err.getvalue()
 
@@ -116,8 +120,17 @@ def prepare(out, *flags, **splits):
         path = out.with_name(f"{out.name}.{split}.jsonl")
         path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
         flags += (f"--{split}", path)
-    headgen("prepare", "--out", out, *flags)
+    with patch("headgen_plugin.prepare.binarize.subprocess", SimpleNamespace(run=_run_module_here)):
+        headgen("prepare", "--out", out, *flags)
     return out
+
+
+def _run_module_here(command, cwd, **unused):
+    """Stands for `subprocess.run` of fairseq-preprocess."""
+    _, _, module, *arguments = command
+    with chdir(cwd):
+        _run(lambda: import_module(module).cli_main(), [module, *arguments], 0)
+    return CompletedProcess(command, 0)
 
 
 def examples(split):

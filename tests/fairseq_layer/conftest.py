@@ -8,8 +8,8 @@ from tests.fairseq_layer.corpora import topic_set
 def topic_data(tmp_path_factory):
     """A corpus whose headlines need the sentence vectors. To the other tests it is simply another corpus."""
     out = tmp_path_factory.mktemp("topics") / "data"
-    flags = ("--opening-tokens", 0, "--vector-dim", 10, "--vector-epochs", 200)
-    return prepare(out, *flags, train=topic_set(["Monday", "Friday"]), test=topic_set(["Sunday"]))
+    flags = ("--opening-tokens", 0, "--vector-dim", 32, "--vector-epochs", 200)
+    return prepare(out, *flags, train=topic_set("train"), test=topic_set("test"))
 
 
 @pytest.fixture(scope="session")

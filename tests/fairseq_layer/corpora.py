@@ -12,9 +12,9 @@ FOREIGN = {
 }
 TOPICS = {
     "floods": "Heavy rain burst the river banks and drowned the fields.",
-    "football": "A late goal won the cup final for the home team.",
     "taxes": "Ministers raised the levy on fuel in their budget.",
 }
+DAYS = ("Monday", "Friday", "Sunday")
 TOWNS = ("Arden", "Belmar", "Corvo", "Dunwich", "Elmsted", "Farrow", "Galen", "Hexley")
 
 
@@ -25,12 +25,16 @@ def news_test_set():
     return [{"article": " ".join(record["article"].split()), "headline": record["headline"]} for record in records]
 
 
-def topic_set(days):
-    """Only the third sentence tells the headline's last word: each first sentence comes with every topic."""
+def topic_set(split):
+    """Only the later sentences tell the headline's last word: each first sentence comes with both topics.
+
+    The training set has 32 articles. The test set has 16, whose first sentences pair a town with a new day.
+    """
     return [
         {
-            "article": f"People met in {town} on {day}. They talked for hours. {sentence}",
-            "headline": f"People met over {topic}",
+            "article": f"{town} talks on {day}. {sentence} {sentence} {sentence}",
+            "headline": f"Talks on {topic}",
         }
-        for day, town, (topic, sentence) in product(days, TOWNS, TOPICS.items())
+        for (number, town), day, (topic, sentence) in product(enumerate(TOWNS), DAYS, TOPICS.items())
+        if (day == DAYS[number % len(DAYS)]) == (split == "test")
     ]

@@ -1,0 +1,84 @@
+"""What needs processes of its own: two workers, and the first import."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from headgen_plugin.nn.architectures import ARCHITECTURES
+from headgen_plugin.nn.config import ModelConfig
+from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, TINY, fairseq
+
+ROOT = EXAMPLES.parent
+WITH_ROUGE = "dual_att_mlp"
+
+
+@pytest.fixture(scope="module")
+def workers(tmp_path_factory, news_data, baseline, t5_news_data, tiny_t5s):
+    """The folder, and both workers' reports. Each split has an odd number of batches, so one worker runs out."""
+    folder, jobs = tmp_path_factory.mktemp("workers"), []
+    for arch, row in ARCHITECTURES.items():
+        if isinstance(row.config, ModelConfig):
+            job = [news_data, arch, folder / arch, *TINY, "--source-embeddings", baseline]
+        else:
+            job = [t5_news_data, arch, folder / arch, "--pretrained", tiny_t5s["untied"]]
+        job += ["--max-epoch", 1, "--batch-size", 20]
+        validation = ["--batch-size-valid", 3, "--valid-beam", 1, "--best-checkpoint-metric", "rougeL"]
+        jobs.append(job + (validation if arch == WITH_ROUGE else ["--disable-validation", "--no-save"]))
+    (folder / "jobs.json").write_text(json.dumps(jobs, default=str))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    loopback = next(name for _, name in socket.if_nameindex() if name.startswith("lo"))
+    with ExitStack() as stack:
+        processes = []
+        for rank in "01":
+            command = [sys.executable, "-m", "tests.fairseq_layer.worker", folder / "jobs.json", rank, str(port)]
+            processes.append(subprocess.Popen(command, cwd=ROOT, env=os.environ | {"GLOO_SOCKET_IFNAME": loopback}))
+            stack.callback(processes[-1].kill)
+        assert [process.wait(timeout=600) for process in processes] == [0, 0]
+    return folder, [json.loads((folder / f"{rank}.json").read_text()) for rank in "01"]
+
+
+@pytest.mark.parametrize("arch", ARCHITECTURES)
+def test_two_workers_share_the_examples_and_train_every_parameter(workers, arch):
+    first, second = (report[arch] for report in workers[1])
+    assert first["unreached"] == []
+    assert first["weights"] == second["weights"]
+    assert sorted(first["seen"] + second["seen"]) == list(range(60))
+    assert len(second["seen"]) == 20
+
+
+def test_two_workers_log_what_one_would(workers, news_data):
+    folder, (report, _) = workers
+    flags = ("--task", "dual_source", "--path", folder / WITH_ROUGE / "checkpoint_best.pt", "--batch-size", 8)
+    [alone], [together] = (
+        fairseq("validate", news_data, *flags, "--num-workers", 0).logged("valid"),
+        report[WITH_ROUGE]["valid"],
+    )
+    names = ("loss", "nll_loss", "rouge", "word_entropy", "sentence_entropy", "word_share", "gate_mean")
+    assert [together[name] for name in names] == pytest.approx([alone[name] for name in names], abs=0.002)
+
+
+def test_an_imported_package_is_registered_once_under_any_path(tmp_path):
+    (tmp_path / "headgen_plugin").symlink_to(PLUGIN)
+    (tmp_path / "alias").symlink_to(PLUGIN)
+    (tmp_path / "cwd").mkdir()
+    script = """
+import sys
+import headgen_plugin
+assert "fairseq" not in sys.modules
+from fairseq import options, tasks
+found = set()
+for folder in sys.argv[1:]:
+    sys.argv = ["fairseq-train", "DATA", "--user-dir", folder, "--arch", "dual_att_concat"]
+    found.add(tasks.TASK_REGISTRY[options.parse_args_and_arch(options.get_training_parser()).task])
+print(*(task.__module__ for task in found))
+"""
+    folders = ["../headgen_plugin", os.path.relpath(PLUGIN, tmp_path / "cwd"), "../alias", f"{PLUGIN}/"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    printed = subprocess.check_output([sys.executable, "-c", script, *folders], cwd=tmp_path / "cwd", env=environment)
+    assert printed.split() == [b"headgen_plugin.tasks.dual_source"]
