@@ -1,0 +1,81 @@
+"""headgen installed away from the checkout. Only its dependencies come from the environment that runs the tests."""
+
+import os
+import re
+import shutil
+import site
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.fairseq_layer.commands import TINY, examples
+from tests.prepare import running
+from tests.scripts.shell import ROOT
+
+TELL_ORIGIN = '\nprint("imported from", __file__, file=__import__("sys").stderr)\n'
+OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir")
+
+
+def run(*command, cwd):
+    environment = {key: value for key, value in os.environ.items() if not key.startswith(("PYTHONPATH", "GIT_"))}
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return done
+
+
+def package_files(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc"}
+
+
+def copy_source(source):
+    """The project, but with a package that says where it was imported from."""
+    shutil.copytree(ROOT / "headgen_plugin", source / "headgen_plugin", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in "pyproject.toml", "setup.py", "README.md", ".gitignore":
+        shutil.copy(ROOT / name, source)
+    with (source / "headgen_plugin" / "__init__.py").open("a") as file:
+        file.write(TELL_ORIGIN)
+    return source
+
+
+def wheel(source):
+    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", source / "dist", ".", cwd=source)
+    return next(source.glob("dist/*.whl"))
+
+
+def git_url(source):
+    author = "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"
+    for arguments in ["init"], ["add", "."], [*author, "commit", "--no-verify", "--message", "Test"]:
+        run("git", *arguments, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("requirement", [wheel, git_url])
+def test_an_installed_copy_prepares_trains_and_generates(tmp_path, requirement):
+    venv.create(tmp_path / "venv", symlinks=True)
+    [packages] = tmp_path.glob("venv/lib/*/site-packages")
+    # A folder that is added this way has its own .pth files ignored, and with them the editable checkout.
+    (packages / "dependencies.pth").write_text("\n".join(site.getsitepackages()))
+    python, headgen = tmp_path / "venv" / "bin" / "python", tmp_path / "venv" / "bin" / "headgen"
+    source = copy_source(tmp_path / "source")
+    expected = package_files(source / "headgen_plugin")
+    run(python, "-m", "pip", "install", *OFFLINE, "--ignore-installed", requirement(source), cwd=tmp_path)
+    shutil.rmtree(source)
+
+    def installed(*command):
+        done = run(*command, cwd=tmp_path)
+        assert set(re.findall("imported from (.*)", done.stderr)) == {str(packages / "headgen_plugin" / "__init__.py")}
+        return done.stdout
+
+    plugin = Path(installed(headgen, "plugin-dir").strip())
+    assert plugin == packages / "headgen_plugin"
+    assert package_files(plugin) == expected
+    installed(headgen, *running.arguments("data", *running.EXAMPLE_SPLITS))
+    common = "data", "--user-dir", plugin, "--cpu"
+    installed(python, "-m", "fairseq_cli.train", *common, "--arch", "dual_att_concat", *TINY, "--max-epoch", 1)
+    search = "--task", "dual_source", "--path", "checkpoints/checkpoint_best.pt", "--max-len-b", 8, "--well-formed"
+    (tmp_path / "log").write_text(installed(python, "-m", "fairseq_cli.generate", *common, *search))
+    headlines = installed(headgen, "collect", "log", "--data", "data").splitlines()
+    assert len(headlines) == len(examples("test")) and all(headlines)

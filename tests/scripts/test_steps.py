@@ -1,0 +1,137 @@
+"""Which commands the scripts run, and when they refuse to. The commands are stand-ins, so this is quick."""
+
+import shutil
+from functools import partial
+
+import pytest
+
+from headgen_plugin.nn.architectures import THESIS_SYSTEMS
+from headgen_plugin.nn.config import T5Config
+from tests.scripts.shell import calls, real_python, script, stand_in, value
+
+HEADGEN = """
+if [[ $1 == prepare ]]; then
+    while [[ $1 != --out ]]; do shift; done
+    mkdir -p "$2" && cp "my corpus/train.jsonl" "$2/train.a.bin" && touch "$2/doc2vec.json"
+else
+    echo "$1"
+fi
+"""
+TRAIN = """
+while [[ $1 != --save-dir ]]; do shift; done
+touch "$2/checkpoint_last.pt" "$2/checkpoint_best.pt"
+echo log
+exit "${TRAIN_STATUS:-0}"
+"""
+PLACES = ("my corpus", "my work")
+
+
+@pytest.fixture
+def run(tmp_path):
+    commands = {"headgen": HEADGEN, "fairseq-train": TRAIN, "fairseq-generate": 'exit "${GENERATE_STATUS:-0}"'}
+    for name, body in (commands | {"python3": real_python()}).items():
+        stand_in(tmp_path / "my venv" / "bin" / name, body)
+    (tmp_path / "my corpus").mkdir()
+    for name in "train.jsonl", "train.more.jsonl", "valid.jsonl", "test.jsonl":
+        (tmp_path / "my corpus" / name).write_text(name)
+    return partial(script, cwd=tmp_path, HEADGEN_VENV="my venv")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "install.sh now",
+        "demo.sh fast best",
+        "demo.sh --fast",
+        "pipeline.sh corpus",
+        "pipeline.sh corpus --max-epoch 1",
+        "finetune.sh fast corpus",
+        "reproduce_thesis.sh gigaword duc",
+    ],
+)
+def test_bad_arguments_print_the_usage_line(run, line):
+    name = line.split()[0]
+    usage = run(name, "--help").stdout
+    assert usage.startswith("usage: ") and name in usage
+    assert run(*line.split(), status=2).stderr == usage
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["pipeline.sh", *PLACES, "dual_att"], "there is no architecture dual_att; choose one of: headgen_baseline"),
+        (["pipeline.sh", "elsewhere", "my work"], "there is no elsewhere/train.*"),
+        (["finetune.sh", "absent", *PLACES], "absent is not a bundle"),
+        (["reproduce_thesis.sh", "my corpus", "absent", "my work"], "absent is not a folder"),
+        (["reproduce_thesis.sh", "my corpus", *PLACES], "set SPLITS_DIR"),
+    ],
+)
+def test_a_mistake_is_named_before_any_work(run, tmp_path, arguments, message):
+    assert message in run(*arguments, status=2).stderr
+    assert not (tmp_path / "my work").exists()
+
+
+def test_fine_tuning_does_not_replace_the_bundle_that_it_starts_from(run, tmp_path):
+    (tmp_path / "my work" / "bundle").mkdir(parents=True)
+    assert "choose another WORK_DIR" in run("finetune.sh", "./my work/bundle", *PLACES, status=2).stderr
+
+
+def test_flags_reach_their_commands_and_only_the_table_is_printed(run, tmp_path):
+    flags = {"PREPARE_FLAGS": "--article-column 'body text'", "GENERATE_FLAGS": '--require "New Town"'}
+    assert run("pipeline.sh", *PLACES, "--lr", 0.5, **flags).stdout == "table\n"
+    [prepare], [train] = calls(tmp_path, "headgen", "prepare"), calls(tmp_path, "fairseq-train")
+    assert prepare[:3] == ["--train", "my corpus/train.jsonl", "my corpus/train.more.jsonl"]
+    assert prepare[-2:] == ["--article-column", "body text"]
+    assert (value(train, "--arch"), train[-2:]) == ("dual_att_concat_small", ["--lr", "0.5"])
+    assert calls(tmp_path, "fairseq-generate")[0][-4:] == ["--grounding", "--well-formed", "--require", "New Town"]
+
+
+def test_training_is_continued_after_a_failure_or_with_new_flags_and_otherwise_skipped(run, tmp_path):
+    run("pipeline.sh", *PLACES, TRAIN_STATUS=137, status=137)
+    assert calls(tmp_path, "fairseq-generate") == []
+    for flags, trainings in [((), 2), ((), 2), (("--max-epoch", 20), 3)]:
+        run("pipeline.sh", *PLACES, *flags)
+        assert len(calls(tmp_path, "fairseq-train")) == trainings
+
+
+def test_a_model_of_other_articles_is_not_passed_off_as_trained(run, tmp_path):
+    run("pipeline.sh", *PLACES)
+    (tmp_path / "my corpus" / "train.jsonl").write_text("other articles")
+    assert "was trained on other data" in run("pipeline.sh", *PLACES, status=2).stderr
+    shutil.rmtree(tmp_path / "my work" / "dual_att_concat_small" / "checkpoints")
+    run("pipeline.sh", *PLACES)
+    assert len(calls(tmp_path, "fairseq-train")) == 2
+
+
+def test_a_failed_search_leaves_the_earlier_headlines(run, tmp_path):
+    run("pipeline.sh", *PLACES)
+    run("pipeline.sh", *PLACES, GENERATE_STATUS=1, status=1)
+    assert len(calls(tmp_path, "headgen", "score")) == 1
+    assert (tmp_path / "my work" / "dual_att_concat_small" / "test.hyp").read_text() == "collect\n"
+
+
+def test_wemb_gets_a_baseline_of_its_size_unless_one_is_given(run, tmp_path):
+    run("pipeline.sh", *PLACES, "sent2vec_wemb_small")
+    run("pipeline.sh", "my corpus", "other work", "sent2vec_wemb", "--source-embeddings=mine.pt")
+    baseline, small, given = calls(tmp_path, "fairseq-train")
+    assert value(baseline, "--arch") == "headgen_baseline_small"
+    assert value(small, "--source-embeddings") == f"{value(baseline, '--save-dir')}/checkpoint_best.pt"
+    assert (value(given, "--arch"), given[-1]) == ("sent2vec_wemb", "--source-embeddings=mine.pt")
+
+
+@pytest.mark.parametrize(("flags", "model"), [([], T5Config.pretrained), (["--pretrained", "my t5"], "my t5")])
+def test_t5_gets_data_in_its_own_subwords(run, tmp_path, flags, model):
+    run("pipeline.sh", *PLACES, "sent2vec_t5", *flags)
+    assert value(calls(tmp_path, "headgen", "prepare")[0], "--pretrained") == model
+
+
+def test_the_thesis_run_trains_six_systems_once_and_tabulates_both_test_sets(run, tmp_path):
+    for split in "train", "valid", "test":
+        (tmp_path / f"{split}.splits").touch()
+    run("reproduce_thesis.sh", "my corpus", *PLACES, SPLITS_DIR=".")
+    assert [value(train, "--arch") for train in calls(tmp_path, "fairseq-train")] == list(THESIS_SYSTEMS)
+    searches = calls(tmp_path, "fairseq-generate")
+    assert [search[0] for search in searches] == ["my work/data", "my work/duc2004"] * 6
+    assert all(search[-3:] == ["--beam", "5", "--unnormalized"] for search in searches)
+    for table, name in zip(calls(tmp_path, "headgen", "table"), ["duc2004", "score"], strict=True):
+        assert table[2:] == [f"{arch}=my work/{arch}/{name}.json" for arch in THESIS_SYSTEMS]
