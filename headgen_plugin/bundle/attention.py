@@ -84,7 +84,9 @@ def _weights(network: Any, request: Request, previous: Tensor, max_chars: int | 
     cross = CrossAttention(network.t5)
     with cross.recording():
         network.decode(previous, state)
-    return [cross.weights().mean((0, 1))[:, len(network.prompt) :]]
+    layers = cross.weights()
+    # The later layers look at the word that is being written, and the earlier ones all over the article.
+    return [layers[len(layers) // 2 :].mean((0, 1))[:, len(network.prompt) :]]
 
 
 def _owners(network: Network, pipeline: TextPipeline, request: Request) -> list[int]:

@@ -1,4 +1,4 @@
-"""T5's cross-attention weights, which its fast attention kernel never forms."""
+"""T5's cross-attention weights, which a network's `decode` doesn't report."""
 
 import threading
 from collections.abc import Iterator

@@ -11,6 +11,7 @@ from torch import Tensor
 from headgen_plugin.decoding.options import Options
 from headgen_plugin.decoding.results import Result
 from headgen_plugin.decoding.search import Search, Source
+from headgen_plugin.errors import UserError
 from headgen_plugin.nn.batch import collate
 from headgen_plugin.nn.network import Network
 from headgen_plugin.text.casing import apply_case
@@ -75,6 +76,10 @@ class Writer:
 
     def write(self, requests: Sequence[Request], options: Options) -> list[Result]:
         """One result per request, searched as one batch. The search sees text as the vocabulary can spell it."""
+        for phrase in (*options.require, *options.ban):
+            # Python passes on an argument's undecodable bytes as surrogates, on which sentencepiece crashes.
+            if any("\ud800" <= character <= "\udfff" for character in phrase):
+                raise UserError(f"the phrase {phrase!r} holds bytes that aren't text; use a UTF-8 locale")
         texts = ["\n".join(request.article.sentences) for request in requests]
         sources = [
             Source(request.id, request.input, self.fold(text), request.input.tokens, request.article.cut)

@@ -25,7 +25,7 @@ _SECONDS_BETWEEN_LOG_LINES = 30
 def write_file(job: Job, out: Path, format: Format | None, overwrite: bool) -> None:
     """`format` is None to go by the file's name."""
     if out == STDIN or (out.exists() and not out.is_file()):
-        raise UserError(f"--out takes a file, and {out} isn't one; name a file, or leave --out away to print")
+        raise UserError(f"--out takes a file, and {out} isn't one; name a file, or leave out --out to print")
     format = format or format_of(out)
     file = PartialFile(out.resolve() if out.is_symlink() else out)
     _check_apart(job, file)

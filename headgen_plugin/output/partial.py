@@ -64,14 +64,19 @@ class PartialFile:
             self.append(header, 0)
 
     def append(self, content: bytes, records: int) -> None:
-        with self.path.open("ab") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())  # The note must never count what a power cut could still take.
-        self.records += records
-        self._bytes += len(content)
-        self._crc = zlib.crc32(content, self._crc)
-        self._save_progress()
+        try:
+            with self.path.open("ab") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())  # The note must never count what a power cut could still take.
+            self.records += records
+            self._bytes += len(content)
+            self._crc = zlib.crc32(content, self._crc)
+            self._save_progress()
+        except OSError as error:
+            raise UserError(
+                f"can't write {self.path} ({error.strerror}); mend that, and repeat the command to resume"
+            ) from error
 
     def publish(self) -> None:
         self.path.replace(self.final)

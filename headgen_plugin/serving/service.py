@@ -77,7 +77,7 @@ class Service:
             raise _busy(f"its queue of {self.batcher.capacity} articles has no room for {len(items)} more") from None
         results = asyncio.gather(*map(asyncio.wrap_future, futures), return_exceptions=True)
         # The body has been read, so the only message left is that the client has gone.
-        gone = asyncio.ensure_future(request.receive())
+        gone: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
         try:
             await asyncio.wait([results, gone], return_when=asyncio.FIRST_COMPLETED)
             if not results.done():

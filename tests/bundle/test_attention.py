@@ -9,6 +9,7 @@ from headgen_plugin import Headliner, UserError
 from headgen_plugin.bundle.attention import Attention
 from headgen_plugin.bundle.spans import word_spans
 from headgen_plugin.corpus.article import Article
+from headgen_plugin.decoding.writer import Ensemble, TooWide
 from headgen_plugin.nn.architectures import ARCHITECTURES
 from headgen_plugin.nn.batch import collate
 from headgen_plugin.nn.build import build_network
@@ -21,7 +22,7 @@ from tests.bundle.stored import ARTICLES, headliner
 SENTENCES = ["Halden Rovers signed João, a 23-year-old.", "He scored 27 goals."]
 ARTICLE = "  LONDON (Reuters) - " + "\n\n".join(SENTENCES)
 HEADLINE = "Rovers sign João"
-T5 = {"vocab_size": 900, "d_model": 16, "d_kv": 4, "d_ff": 16, "num_layers": 2, "num_heads": 2, "shares_output": True}
+T5 = {"vocab_size": 900, "d_model": 16, "d_kv": 4, "d_ff": 16, "num_layers": 4, "num_heads": 2, "shares_output": True}
 
 
 def cut(text, spans):
@@ -101,8 +102,21 @@ def test_t5_s_weights_are_those_that_transformers_reports():
         t5.register_forward_hook(lambda _, args, output: outputs.append(output)),
     ):
         model.network.decode(*forced(model))
-    weights = torch.cat(outputs[0].cross_attentions).mean((0, 1))[:, len(model.network.prompt) :]
+    weights = torch.cat(outputs[0].cross_attentions[2:]).mean((0, 1))[:, len(model.network.prompt) :]
     check(model, "joint", weights, by_word(model, " ".join(SENTENCES)), weights[:, -2:])
+
+
+def test_t5_s_cache_counts_towards_a_search_s_memory():
+    network = untrained(T5Config(lora_rank=0, structure=T5)).network
+    model = Ensemble([network])
+    inputs = [request.input for request in headliner().requests([Article("1", ARTICLE)] * 2)]
+    _, state = model.step(model.encode(inputs, None), torch.tensor([END, END]))
+    # Each of four layers keeps keys and values that are half as wide as the annotations, which makes five times these.
+    model.max_bytes = 2 * 4 * state[0].annotations.nbytes
+    with pytest.raises(TooWide):
+        model.reorder(state, torch.tensor([0, 0, 1, 1]))
+    model.max_bytes = 2 * 6 * state[0].annotations.nbytes
+    assert model.reorder(state, torch.tensor([0, 0, 1, 1]))[0].articles.tolist() == [0, 0, 1, 1]
 
 
 def test_a_model_that_copies_attends_to_the_word_that_it_copies():

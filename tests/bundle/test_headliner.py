@@ -65,6 +65,13 @@ def test_a_bad_call_fails_before_it_is_iterated(articles, options, message):
         headliner().write_many(articles, **options)
 
 
+@pytest.mark.parametrize("name", ["require", "ban"])
+def test_a_phrase_in_a_broken_encoding_is_refused(name):
+    """This is how Python passes on an argument's bytes when they aren't in the locale's encoding."""
+    with pytest.raises(UserError, match="use a UTF-8 locale"):
+        headliner().write(ARTICLES[3], **{name: ["Jo\udce3o"]})
+
+
 def test_loading_leaves_the_random_state_alone():
     before = torch.get_rng_state()
     Headliner.load(BUNDLE)

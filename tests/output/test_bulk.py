@@ -1,5 +1,7 @@
 import csv
+import errno
 import json
+import os
 import shutil
 from itertools import count
 
@@ -165,6 +167,18 @@ def test_another_run_does_not_resume_and_nothing_is_lost(change, message, unfini
     write(*command, "--overwrite")
     rows = table(unfinished) if "csv" in command else json_lines(unfinished.read_bytes())
     assert [int(row["id"]) for row in rows] == [0, 1, 2]
+
+
+def test_a_full_disk_is_explained_and_the_run_resumes(unfinished, corpus, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        message = write(corpus, *FLAGS, "--out", unfinished, status=2).err
+    assert "out.jsonl.partial (No space left on device); mend that, and repeat the command" in message
+    write(corpus, *FLAGS, "--out", unfinished)
+    assert [record["headline"] for record in json_lines(unfinished.read_bytes())] == HEADLINES[:3]
 
 
 def test_the_input_is_never_overwritten(corpus, tmp_path):
