@@ -61,7 +61,12 @@ def parse(html: str, place: str) -> Any:
     # At its limit on depth the parser drops the rest of the page.
     for error in parser.error_log.filter_from_fatals():
         raise UserError(f"{place}: the HTML can't be read ({error.message.strip()}); save the article as plain text")
-    return lxml.html.Element("html") if tree is None else tree
+    if tree is None:
+        return lxml.html.Element("html")
+    if "&#" in html:  # The parser lets in a control character written as a number, which no later edit may touch.
+        for element in tree.iter():
+            element.text, element.tail = (text and storable(text) for text in (element.text, element.tail))
+    return tree
 
 
 def without_furniture(tree: Any) -> Any:

@@ -88,6 +88,7 @@ def test_markdown_titles(read, content, headline):
         ('<div class="has-caption"><p>It held.</p></div>', "It held."),
         ('<p><b class="author">Ann Roe</b> won.</p>', "Ann Roe won."),
         ("<p><img src=a><em>Nature</em> wrote of it.</p>", "Nature wrote of it."),
+        ("<p>It&#1;<b>held.</b></p>&#xb;", "It held."),
         ("<p><em>It held.</em></p>", "It held."),
         ("<p>It\x0b held.\0</p>", "It held."),
     ],

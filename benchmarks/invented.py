@@ -1,0 +1,58 @@
+"""Names and numbers that a headline has and its article lacks.
+
+It is a check on the search, so it imports nothing from headgen and reads numbers as values, not as spellings.
+"""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+VALUES = {
+    **{word: value for value, word in enumerate(_UNITS.split())},
+    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
+    **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
+}
+POWERS = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "m": 6, "mn": 6, "billion": 9, "bn": 9, "b": 9}
+POWERS |= {"trillion": 12, "tn": 12}
+_WORD_NUMBER = "|".join(sorted(VALUES, key=len, reverse=True))
+_NUMBER = re.compile(
+    rf"(?:(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+(?:\.\d+)?)"
+    rf"|\b(?P<word>(?:(?:{_TENS.replace(' ', '|')})[- ])?(?:{_WORD_NUMBER})|a(?= (?:hundred|thousand|[mb]illion)))\b)"
+    rf"(?:[ -]?(?P<power>{'|'.join(sorted(POWERS, key=len, reverse=True))})\b)?",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d_]+")
+_DOTTED = re.compile(r"\b(?:[^\W\d_]\.)+[^\W\d_]\b\.?")
+
+
+def numbers(text: str) -> Iterator[tuple[str, Decimal]]:
+    for found in _NUMBER.finditer(text):
+        if found["digits"]:
+            value = Decimal(found["digits"].replace(",", ""))
+        else:
+            value = Decimal(sum(VALUES.get(word, 1) for word in re.split("[- ]", found["word"].lower())))
+        yield found[0], value * 10 ** POWERS.get((found["power"] or "").lower(), 0)
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(_DOTTED.sub(lambda letters: letters[0].replace(".", ""), text))
+
+
+def invented(headline: str, article: str, common: set[str]) -> list[str]:
+    """`headline` is in sentence case. `common` holds lower-case words, any of which may open it with a capital."""
+    known = {word.lower() for word in words(article)}
+    values = {value for _, value in numbers(article)}
+    missing = [spelled for spelled, value in numbers(headline) if value not in values]
+    for place, word in enumerate(words(headline)):
+        key = word.lower()
+        forms = {key, key + "s", key + "es", key.removesuffix("s"), key.removesuffix("es")}
+        opens = place == 0 and word.istitle() and key in common
+        if word != key and not opens and key not in VALUES and known.isdisjoint(forms):
+            missing.append(word)
+    return missing
