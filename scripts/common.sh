@@ -79,6 +79,16 @@ check_architectures() {
     done
 }
 
+# of_bundle MODEL ATTRIBUTE: print an attribute of the bundle, or fail with the reason why it isn't one.
+of_bundle() {
+    python3 -Pc '
+import sys
+from headgen_plugin.bundle.folder import Bundle
+from headgen_plugin.errors import exit_on_user_error
+with exit_on_user_error():
+    print(getattr(Bundle(sys.argv[1]), sys.argv[2]))' "$@"
+}
+
 # prepare_corpus CORPUS_DIR DATA [FLAG...]
 prepare_corpus() {
     local split files sources=()

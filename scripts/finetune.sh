@@ -10,14 +10,8 @@ shift 3
 need_install
 [[ ! $model -ef $work/bundle ]] || fail "the new bundle would replace $model; choose another WORK_DIR"
 
-description=$(python3 -Pc '
-import sys
-from headgen_plugin.bundle.folder import Bundle
-from headgen_plugin.errors import exit_on_user_error
-with exit_on_user_error():
-    bundle = Bundle(sys.argv[1])
-print(bundle.arch, bundle.weights_file)' "$model")
-arch=${description%% *} weights=${description#* }
+arch=$(of_bundle "$model" arch)
+weights=$(of_bundle "$model" weights_file)
 
 # evaluate MODEL NAME: both models go through `write`, as they will in use.
 evaluate() {

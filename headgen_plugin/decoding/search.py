@@ -121,7 +121,7 @@ class _Job:
         self.search = search
         self.source = source
         self.options = options
-        self.hopeless = options.grounding and not TERM.search(source.text)
+        self.hopeless = not TERM.search(source.text)
         self.review = review.Review(source.text, source.cut, search.lexicon)
         self.distinct = guarantees.Distinct()
         self.chosen: list[Candidate] = []

@@ -38,5 +38,5 @@ def step_statistics(decoded: Decoded, combine: Combine) -> dict[str, Tensor]:
     if isinstance(combine, Gated):
         values["gate_mean"] = combine.gate(decoded.contexts).float().mean(2)
     if decoded.copy_rate is not None:
-        values["copy_rate"] = decoded.copy_rate
+        values["copy_rate"] = decoded.copy_rate.detach()
     return values

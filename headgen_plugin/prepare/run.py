@@ -86,6 +86,8 @@ def _run_stages(job: Job, stages: Stages) -> None:
         "records", [_identities(job.sources), asdict(job.columns), reading], partial(write_records, job)
     )
     records = stages.key("records")
+    subwords: object
+    encoder: object
     if like:
         stages.run("pipeline", like.fingerprint, partial(_copy_pipeline, like))
         subwords = encoder = like.fingerprint

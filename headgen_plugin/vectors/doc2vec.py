@@ -44,7 +44,7 @@ class Doc2Vec:
 
     @classmethod
     def load(cls, folder: Path) -> "Doc2Vec":
-        return cls(**read_json(folder / SETTINGS_FILE), **load_file(folder / ARRAYS_FILE))
+        return cls(**(read_json(folder / SETTINGS_FILE) | load_file(folder / ARRAYS_FILE)))
 
     def save(self, folder: Path) -> None:
         write_json(folder / SETTINGS_FILE, {"window": self.window, "total_rate": self.total_rate, "words": self.words})

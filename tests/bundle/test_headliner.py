@@ -11,8 +11,9 @@ from tests.bundle.stored import ARTICLES, BUNDLE, HEADLINES, headliner, headline
 
 
 @pytest.mark.parametrize("empty", ["", "  \n\t ", "...", "\ufeff"])
-def test_an_empty_article_keeps_its_place(empty):
-    first, middle, last = headliner().write_many([ARTICLES[0], empty, ARTICLES[1]], max_chars=50)
+@pytest.mark.parametrize("grounding", [True, False])
+def test_an_empty_article_keeps_its_place(empty, grounding):
+    first, middle, last = headliner().write_many([ARTICLES[0], empty, ARTICLES[1]], max_chars=50, grounding=grounding)
     assert [first.headline, last.headline] == HEADLINES[:2]
     assert (middle.id, middle.headline, middle.candidates, middle.warnings) == ("2", "", [], [review.EMPTY])
 

@@ -8,6 +8,7 @@ import pytest
 
 from headgen_plugin import Headliner
 from headgen_plugin.bundle.folder import Bundle
+from headgen_plugin.corpus.readers import read_articles
 from tests.fairseq_layer.commands import EXAMPLES, TINY, examples, headgen
 from tests.prepare import running
 from tests.scripts.shell import SCRIPTS, script
@@ -63,6 +64,25 @@ def test_fine_tuning_ends_in_a_new_bundle_and_scores_both(pipeline_run):
         written = Headliner.load(model).write_many([record["article"] for record in examples("test")], max_chars=30)
         assert (work / f"{name}.hyp").read_text().splitlines() == [result.headline for result in written]
         assert assert_scored(work / f"{name}.hyp", work / f"{name}.json", EXAMPLES / "test.jsonl") == f1
+
+
+def test_a_student_learns_from_the_teacher_s_labels_and_the_archive_s_own(tmp_path):
+    titled, untitled = examples("train")[:20], {"id": "untitled", "article": examples("train")[20]["article"]}
+    (tmp_path / "my archive").mkdir()
+    (tmp_path / "my archive" / "train.jsonl").write_text("\n".join(map(json.dumps, [*titled, untitled])))
+    shutil.copy(EXAMPLES / "valid.jsonl", tmp_path / "my archive")
+    arguments = "fast", "my archive", "my work", *TINY, "--max-epoch", 1, "--valid-beam", 1
+    script("distill.sh", *arguments, cwd=tmp_path, PREPARE_FLAGS=PREPARE_FLAGS)
+
+    work = tmp_path / "my work"
+    learned = {article.id: article.headlines[0] for article in read_articles([work / "data" / "train.records.jsonl"])}
+    assert learned["untitled"] == Headliner.load().write(untitled["article"]).headline
+    assert all(learned[record["id"]] == record["headline"] for record in titled)
+    assert sum("#" in name for name in learned) > len(titled)
+    assert Headliner.load(work / "bundle").write(untitled["article"]).headline
+
+    again = script("distill.sh", *arguments, cwd=tmp_path, PREPARE_FLAGS=PREPARE_FLAGS).stderr
+    assert "+ headgen write" not in again and "already trained" in again
 
 
 def test_the_thesis_run_ends_in_both_tables(tmp_path):

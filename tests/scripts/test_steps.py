@@ -46,6 +46,7 @@ def run(tmp_path):
         "pipeline.sh corpus",
         "pipeline.sh corpus --max-epoch 1",
         "finetune.sh fast corpus",
+        "distill.sh best corpus",
         "reproduce_thesis.sh gigaword duc",
     ],
 )
@@ -62,6 +63,7 @@ def test_bad_arguments_print_the_usage_line(run, line):
         (["pipeline.sh", *PLACES, "dual_att"], "there is no architecture dual_att; choose one of: headgen_baseline"),
         (["pipeline.sh", "elsewhere", "my work"], "there is no elsewhere/train.*"),
         (["finetune.sh", "absent", *PLACES], "absent is not a bundle"),
+        (["distill.sh", "absent", *PLACES], "absent is not a bundle"),
         (["reproduce_thesis.sh", "my corpus", "absent", "my work"], "absent is not a folder"),
         (["reproduce_thesis.sh", "my corpus", *PLACES], "set SPLITS_DIR"),
     ],

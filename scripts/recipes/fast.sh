@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# The built-in `fast`: a cGRU that learns from a teacher's headlines, and last from the corpus's own.
+# It ends in WORK_DIR/bundle. Run it again to continue.
+USAGE='fast.sh CORPUS_DIR WORK_DIR'
+# shellcheck source=scripts/common.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
+(($# == 2)) || usage
+need_operands 2 "$@"
+need_install
+
+corpus=$1 work=$2 arch=dual_att_concat_small
+"$ROOT/scripts/recipes/teacher.sh" "$corpus" "$work/teacher"
+
+WRITE_FLAGS='--bf16 --beam 2 --batch-size 48 --max-tokens 32' PREPARE_FLAGS='--vocab-size 8000' \
+    "$ROOT/scripts/distill.sh" "$work/teacher/bundle" "$corpus" "$work/student" $arch \
+    --embed-dim 256 --hidden-dim 256 --attention-dim 128 --embeddings-from google/flan-t5-base --autocast --well-formed \
+    --dropout 0.15 --word-dropout 0.05 --lr 0.002 --batch-size 64 --max-epoch 6 --force-anneal 4 --lr-shrink 0.5
