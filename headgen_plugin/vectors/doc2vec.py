@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from headgen_plugin.files import read_json, write_json
 
@@ -49,7 +49,8 @@ class Doc2Vec:
     def save(self, folder: Path) -> None:
         write_json(folder / SETTINGS_FILE, {"window": self.window, "total_rate": self.total_rate, "words": self.words})
         names = ("word_vectors", "output_vectors", "keep", "noise_words", "noise_weights")
-        save_file({name: getattr(self, name) for name in names}, folder / ARRAYS_FILE)
+        # save_file would make it readable by its owner alone.
+        (folder / ARRAYS_FILE).write_bytes(save({name: getattr(self, name) for name in names}))
 
     @property
     def dim(self) -> int:

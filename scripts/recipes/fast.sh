@@ -11,7 +11,8 @@ need_install
 corpus=$1 work=$2 arch=dual_att_concat_small
 "$ROOT/scripts/recipes/teacher.sh" "$corpus" "$work/teacher"
 
-WRITE_FLAGS='--bf16 --beam 2 --batch-size 48 --max-tokens 32' PREPARE_FLAGS='--vocab-size 8000' \
+WRITE_FLAGS='--bf16 --beam 2 --batch-size 48 --max-tokens 32' PREPARE_FLAGS='--vocab-size 8000 --vector-dim 64' \
     "$ROOT/scripts/distill.sh" "$work/teacher/bundle" "$corpus" "$work/student" $arch \
     --embed-dim 256 --hidden-dim 256 --attention-dim 128 --embeddings-from google/flan-t5-base --autocast --well-formed \
-    --dropout 0.15 --word-dropout 0.05 --lr 0.002 --batch-size 64 --max-epoch 6 --force-anneal 4 --lr-shrink 0.5
+    --dropout 0.15 --word-dropout 0.05 --lr 0.002 --batch-size 64 --max-epoch 5 --force-anneal 4 --lr-shrink 0.4 \
+    --valid-beam 3

@@ -184,3 +184,7 @@ def test_another_programs_manifest_is_refused(tmp_path):
     (tmp_path / "manifest.json").write_text('{"format_version": 1}')
     with pytest.raises(UserError, match=r"manifest\.json is damaged: it has no checksums"):
         DataDirectory(tmp_path)
+
+
+def test_whoever_may_read_the_manifest_may_read_every_file(prepared):
+    assert len({path.stat().st_mode for path in prepared.folder.iterdir()}) == 1
