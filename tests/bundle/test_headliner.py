@@ -13,8 +13,9 @@ from tests.bundle.stored import ARTICLES, BUNDLE, HEADLINES, headliner, headline
 @pytest.mark.parametrize("empty", ["", "  \n\t ", "...", "\ufeff"])
 @pytest.mark.parametrize("grounding", [True, False])
 def test_an_empty_article_keeps_its_place(empty, grounding):
-    first, middle, last = headliner().write_many([ARTICLES[0], empty, ARTICLES[1]], max_chars=50, grounding=grounding)
-    assert [first.headline, last.headline] == HEADLINES[:2]
+    options = {"max_chars": 50, "grounding": grounding}
+    first, middle, last = headliner().write_many([ARTICLES[0], empty, ARTICLES[1]], **options)
+    assert [first.headline, last.headline] == headlines(headliner(), **options)[:2]
     assert (middle.id, middle.headline, middle.candidates, middle.warnings) == ("2", "", [], [review.EMPTY])
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from headgen_plugin import Headliner
 from tests.fairseq_layer.commands import TINY, examples
 from tests.prepare import running
 from tests.scripts.shell import ROOT
@@ -53,7 +54,7 @@ def git_url(source):
 
 
 @pytest.mark.parametrize("requirement", [wheel, git_url])
-def test_an_installed_copy_prepares_trains_and_generates(tmp_path, requirement):
+def test_an_installed_copy_writes_prepares_trains_and_generates(tmp_path, requirement):
     venv.create(tmp_path / "venv", symlinks=True)
     [packages] = tmp_path.glob("venv/lib/*/site-packages")
     # A folder that is added this way has its own .pth files ignored, and with them the editable checkout.
@@ -72,6 +73,9 @@ def test_an_installed_copy_prepares_trains_and_generates(tmp_path, requirement):
     plugin = Path(installed(headgen, "plugin-dir").strip())
     assert plugin == packages / "headgen_plugin"
     assert package_files(plugin) == expected
+    article = examples("test")[0]["article"]
+    (tmp_path / "story.txt").write_text(article)
+    assert installed(headgen, "write", "story.txt") == Headliner.load().write(article).headline + "\n"
     installed(headgen, *running.arguments("data", *running.EXAMPLE_SPLITS))
     common = "data", "--user-dir", plugin, "--cpu"
     installed(python, "-m", "fairseq_cli.train", *common, "--arch", "dual_att_concat", *TINY, "--max-epoch", 1)

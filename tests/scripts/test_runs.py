@@ -11,7 +11,7 @@ from headgen_plugin.bundle.folder import Bundle
 from headgen_plugin.corpus.readers import read_articles
 from tests.fairseq_layer.commands import EXAMPLES, TINY, examples, headgen
 from tests.prepare import running
-from tests.scripts.shell import SCRIPTS, script
+from tests.scripts.shell import SCRIPTS, calls, script, stand_in
 
 PREPARE_FLAGS = " ".join(map(str, running.TINY))
 SEARCH = "--beam 2 --max-len-b 8 --num-workers 0"
@@ -64,6 +64,20 @@ def test_fine_tuning_ends_in_a_new_bundle_and_scores_both(pipeline_run):
         written = Headliner.load(model).write_many([record["article"] for record in examples("test")], max_chars=30)
         assert (work / f"{name}.hyp").read_text().splitlines() == [result.headline for result in written]
         assert assert_scored(work / f"{name}.hyp", work / f"{name}.json", EXAMPLES / "test.jsonl") == f1
+
+
+def test_the_demo_shows_headlines_and_scores_before_and_after_fine_tuning(tmp_path):
+    clone = tmp_path / "my clone"
+    shutil.copytree(SCRIPTS, clone / "scripts")
+    shutil.copytree(EXAMPLES, clone / "examples")
+    stand_in(clone / "scripts" / "install.sh")
+    shown = script("demo.sh", cwd=tmp_path, folder=clone / "scripts").stdout
+
+    assert calls(tmp_path, "install.sh")
+    assert f"headgen: {Headliner.load().write(examples('valid')[0]['article'], max_chars=60).headline}\n" in shown
+    [work] = clone.glob("work/demo.*")
+    assert re.findall(r"fine-tuned: (.+)", shown) == (work / "test.hyp").read_text().splitlines()
+    assert assert_scored(work / "test.hyp", work / "score.json", EXAMPLES / "test.jsonl") in shown
 
 
 def test_a_student_learns_from_the_teacher_s_labels_and_the_archive_s_own(tmp_path):

@@ -1,0 +1,53 @@
+"""The models in the package. `best` needs its base model to run, so only its files are checked here."""
+
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from headgen_plugin import Headliner
+from headgen_plugin.bundle.folder import CARD, Bundle
+from headgen_plugin.evaluation.rouge import Rouge
+from tests.fairseq_layer.commands import examples
+
+RECORDS = examples("train")
+WITHOUT_EXTRAS = """
+import sys
+sys.modules.update(dict.fromkeys(["transformers", "peft", "huggingface_hub", "fairseq", "trafilatura", "pyarrow"]))
+from headgen_plugin.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "arch", "megabytes"), [("fast", "dual_att_concat_small", 25), ("best", "sent2vec_t5", 15)]
+)
+def test_a_built_in_model_is_whole_small_and_credits_its_data(name, arch, megabytes):
+    bundle = Bundle(name)
+    assert bundle.arch == arch
+    assert sum(path.stat().st_size for path in bundle.folder.iterdir()) <= megabytes * 1_000_000
+    assert "CC BY 2.5" in (bundle.folder / CARD).read_text()
+
+
+def test_fast_beats_the_lead_on_articles_that_it_never_saw_with_no_network(monkeypatch):
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("it used the network"))
+    articles, references = [record["article"] for record in RECORDS], [[record["headline"]] for record in RECORDS]
+    written = [result.headline for result in Headliner.load().write_many(articles)]
+    leads = [" ".join(article.split()[:16]) for article in articles]
+    ours, lead = (Rouge().corpus(headlines, references).mean["rouge1"].f1 for headlines in (written, leads))
+    assert ours > lead
+
+
+def test_fast_needs_no_extra():
+    article = RECORDS[0]["article"]
+    command = [sys.executable, "-c", WITHOUT_EXTRAS, "write"]
+    done = subprocess.run(command, input=article, capture_output=True, text=True, check=True)
+    assert done.stdout == Headliner.load().write(article).headline + "\n"
+
+
+def test_best_without_its_extra_names_it():
+    command = [sys.executable, "-c", WITHOUT_EXTRAS, "write", "--model", "best"]
+    done = subprocess.run(command, input=RECORDS[0]["article"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "t5" in done.stderr and "Traceback" not in done.stderr
