@@ -30,14 +30,14 @@ THESIS_RECIPE = {
 
 SMALL_RECIPE = {
     "optimizer": "adam",
-    "lr": [0.002],
+    "lr": [0.003],
     "weight_decay": 0.05,
-    "force_anneal": 8,
-    "lr_shrink": 0.7,
+    "force_anneal": 4,
+    "lr_shrink": 0.5,
     "clip_norm": 1.0,
     "label_smoothing": 0.1,
     "batch_size": 32,
-    "max_epoch": 12,
+    "max_epoch": 7,
     "best_checkpoint_metric": "rouge",
 }
 SMALL_FINE_TUNING = {"lr": [0.0005], "max_epoch": 4, "force_anneal": 3, "lr_shrink": 0.5}
@@ -57,6 +57,7 @@ SMALL_SIZE: dict[str, Any] = {
     "init": "torch",
     "embed_dim": 128,
     "hidden_dim": 128,
+    "attention_dim": 128,
     "dropout": 0.3,
     "word_dropout": 0.1,
     "tie_embeddings": True,
