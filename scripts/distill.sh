@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # A strong model titles an archive's untitled articles and passages, and a small model learns from them and from the
 # archive's own headlines. It ends in WORK_DIR/bundle. Run it again to continue where it stopped.
-USAGE='[WRITE_FLAGS=...] [PREPARE_FLAGS=...] distill.sh BUNDLE|best CORPUS_DIR WORK_DIR [ARCH] [fairseq-train flags...]'
+USAGE='[PASSAGES_FLAGS=...] [WRITE_FLAGS=...] [PREPARE_FLAGS=...] distill.sh BUNDLE|best CORPUS_DIR WORK_DIR [ARCH] [fairseq-train flags...]'
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 need_operands 3 "$@"
@@ -20,7 +20,7 @@ archive=("$corpus"/train.*) valid=("$corpus"/valid.*)
 [[ -e ${archive[0]} ]] || fail "there is no $corpus/train.*; CORPUS_DIR must hold train.*, and may hold valid.*"
 
 mkdir -p -- "$work"
-save "$work/passages.jsonl" run headgen passages "${archive[@]}"
+save "$work/passages.jsonl" run_with "$PASSAGES_FLAGS" headgen passages "${archive[@]}"
 [[ -s $work/passages.jsonl ]] || fail "$corpus has no untitled article and no passage to title; use pipeline.sh"
 # write resumes an unfinished run itself, but would do a finished one again.
 origin=$(cat -- "$work/passages.jsonl" "$weights" | cksum)

@@ -18,6 +18,7 @@ from headgen_plugin.decoding.writer import Request, Writer
 from headgen_plugin.errors import UserError
 from headgen_plugin.nn.build import build_network, read_config
 from headgen_plugin.nn.network import Network
+from headgen_plugin.nn.precision import warn_if_bf16_is_slow
 from headgen_plugin.text.segmenting import segment
 from headgen_plugin.vectors.pipeline import TextPipeline
 
@@ -48,6 +49,8 @@ class Headliner:
                 ) from error
         network.load_weights(load_file(bundle.weights_file), bundle.weights_file)
         network.prepare_for_search()
+        if bf16:
+            warn_if_bf16_is_slow()
         return cls(network.bfloat16() if bf16 else network, bundle.pipeline, search_bytes)
 
     def write(self, article: str | Article, **options: Any) -> Result:

@@ -12,6 +12,9 @@ from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, 
 def passages(
     corpus: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="Corpus files or folders.")],
     sentences: Annotated[int, typer.Option(min=1, metavar="N", help="The length of a passage.")] = 2,
+    per_article: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Take only the first N passages from inside an article.")
+    ] = None,
     encoding: Encoding = "utf-8",
     article_column: ArticleColumn = None,
     headline_column: HeadlineColumn = None,
@@ -23,5 +26,5 @@ def passages(
     from headgen_plugin.prepare.passages import passages
 
     articles = read_articles(corpus, encoding=encoding, columns=Columns(article_column, headline_column, id_column))
-    for passage in passages(articles, sentences):
+    for passage in passages(articles, sentences, per_article):
         print(json.dumps({"id": passage.id, "article": passage.text}))

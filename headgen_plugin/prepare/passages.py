@@ -1,7 +1,8 @@
 """Passages from inside articles, which a strong model can title so that a small one has more to learn from."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.text.segmenting import segment
@@ -16,18 +17,26 @@ _QUOTE = re.compile(r"[\"“”]")
 _MOST_QUOTED = 0.4
 
 
-def passages(articles: Iterable[Article], length: int) -> Iterator[Article]:
-    """Each article that has no headline, whole; and of every article, `length` sentences from each possible lead."""
+def passages(articles: Iterable[Article], length: int, most: int | None = None) -> Iterator[Article]:
+    """Each article that has no headline, whole; and of every article, `length` sentences from each possible lead.
+
+    `most` keeps only an article's first passages, which are the likeliest to read as news.
+    """
     seen: set[int] = set()
     for article in articles:
         sentences = segment(article.text, article.sentences).sentences
         if sentences and not any(map(str.strip, article.headlines)):
             yield Article(article.id, "\n\n".join(sentences))
-        for start, sentence in enumerate(sentences[1:], 1):
-            # Outlets repeat background paragraphs and boilerplate from story to story.
-            if could_lead(sentence) and hash(sentence) not in seen:
-                seen.add(hash(sentence))
-                yield Article(f"{article.id}#{start + 1}", "\n\n".join(sentences[start : start + length]))
+        for start in islice(_new_leads(sentences, seen), most):
+            yield Article(f"{article.id}#{start + 1}", "\n\n".join(sentences[start : start + length]))
+
+
+def _new_leads(sentences: Sequence[str], seen: set[int]) -> Iterator[int]:
+    for start, sentence in enumerate(sentences[1:], 1):
+        # Outlets repeat background paragraphs and boilerplate from story to story.
+        if could_lead(sentence) and hash(sentence) not in seen:
+            seen.add(hash(sentence))
+            yield start
 
 
 def could_lead(sentence: str) -> bool:

@@ -18,6 +18,7 @@ from headgen_plugin.decoding.options import Options
 from headgen_plugin.decoding.writer import Request, Writer
 from headgen_plugin.errors import exit_on_user_error
 from headgen_plugin.evaluation.rouge import Rouge
+from headgen_plugin.nn.precision import warn_if_bf16_is_slow
 from headgen_plugin.prepare.directory import DICTIONARY, DataDirectory
 from headgen_plugin.tasks import starting
 from headgen_plugin.tasks.dataset import Sample, SplitDataset, TypedDataset
@@ -159,6 +160,8 @@ class DualSourceTask(LegacyFairseqTask):
         device = next(model.parameters()).device.type
         # Only fairseq-train acts on --bf16 itself, and only on a TPU.
         if getattr(self.args, "autocast", None) or (getattr(self.args, "bf16", False) and device != "xla"):
+            if device == "cpu":
+                warn_if_bf16_is_slow()
             return torch.autocast(device, torch.bfloat16)
         return nullcontext()
 

@@ -7,6 +7,7 @@ from headgen_plugin import Headliner, UserError
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.decoding import review
 from headgen_plugin.decoding.writer import Ensemble
+from headgen_plugin.nn.precision import warn_if_bf16_is_slow
 from tests.bundle.stored import ARTICLES, BUNDLE, HEADLINES, headliner, headlines
 
 
@@ -87,6 +88,14 @@ def test_bf16_gives_nearly_the_same_scores():
     )
     assert rough != exact
     assert sorted(abs(first - second) for first, second in zip(exact, rough, strict=True))[4] < 0.03
+
+
+@pytest.mark.parametrize("native", [True, False])
+def test_bf16_warns_only_on_a_cpu_that_lacks_it(native, monkeypatch, caplog):
+    monkeypatch.setattr(torch.ops.mkldnn, "_is_mkldnn_bf16_supported", lambda: native)
+    warn_if_bf16_is_slow.cache_clear()
+    Headliner.load(BUNDLE, bf16=True)
+    assert ("no bfloat16" in caplog.text) != native
 
 
 def test_a_batch_that_outgrows_its_memory_is_split_with_the_same_results(monkeypatch):

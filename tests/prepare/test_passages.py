@@ -19,6 +19,12 @@ def test_an_untitled_article_is_also_given_whole():
     assert found == [Article("a", f"{FIRST}\n\n{SECOND}\n\n{THIRD}"), Article("a#2", SECOND)]
 
 
+@pytest.mark.parametrize(("most", "ids"), [(0, ["a"]), (1, ["a", "a#2"]), (None, ["a", "a#2", "a#3"])])
+def test_a_limit_keeps_the_first_passages_and_the_whole_article(most, ids):
+    article = Article("a", f"{FIRST} {SECOND} {FIRST.replace('northern', 'southern')}")
+    assert [passage.id for passage in passages([article], 1, most)] == ids
+
+
 def test_a_repeated_sentence_leads_once():
     articles = [Article(name, TEXT, ("Board votes",)) for name in "ab"]
     assert [passage.id for passage in passages(articles, 2)] == ["a#2"]
