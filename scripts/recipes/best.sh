@@ -12,5 +12,5 @@ run headgen prepare --train "$corpus"/train.* --valid "$corpus"/valid.* --out "$
     --pretrained $pretrained --vector-dim 50 --opening-tokens 72
 train "$work/data" "$work" sent2vec_t5 --pretrained $pretrained --sentence-limit 6 \
     --lr 0.001 --lr-scheduler polynomial_decay --warmup-updates 15 --total-num-update $updates --max-update $updates \
-    --save-interval-updates 160 --log-interval 20
+    --save-interval-updates 50 --max-valid-steps 1 --log-interval 10
 run headgen export "$work/checkpoints/checkpoint_last.pt" --data "$work/data" --out "$work/bundle" --half

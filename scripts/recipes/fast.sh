@@ -17,3 +17,6 @@ PASSAGES_FLAGS='--per-article 5' WRITE_FLAGS='--beam 2 --batch-size 48 --max-tok
     --embed-dim 256 --hidden-dim 256 --attention-dim 128 --embeddings-from google/flan-t5-base --well-formed \
     --dropout 0.15 --word-dropout 0.05 --lr 0.002 --batch-size 64 --max-epoch 5 --force-anneal 4 --lr-shrink 0.4 \
     --valid-beam 3
+
+student=$work/student/bundle
+run headgen prepare --train "$corpus"/train.* --valid "$corpus"/valid.* --like "$student" --out "$work/data"
