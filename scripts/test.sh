@@ -7,4 +7,4 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 "$ROOT/scripts/install.sh"
 cd -- "$ROOT"
 # A file stays on one worker, so that the models which its tests share are trained once.
-exec python -m pytest --numprocesses auto --maxprocesses 8 --dist loadfile "$@"
+exec python -m pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder "$@"

@@ -13,6 +13,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SMALL_VECTORS = ("--vector-dim", 10, "--vector-epochs", 10, "--opening-tokens", 0)
+SLOW_FILES = {"test_runs", "test_training", "test_installed_copy", "test_processes", "test_generation"}
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files start first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
 
 
 def _prepare_news(out, *flags):

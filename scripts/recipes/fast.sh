@@ -11,12 +11,9 @@ need_install
 corpus=$1 work=$2 arch=dual_att_concat_small
 "$ROOT/scripts/recipes/teacher.sh" "$corpus" "$work/teacher"
 
-PASSAGES_FLAGS='--per-article 5' WRITE_FLAGS='--beam 2 --batch-size 48 --max-tokens 32' \
-    PREPARE_FLAGS='--vocab-size 8000 --vector-dim 64 --opening-tokens 64' \
+PASSAGES_FLAGS='--per-article 3' WRITE_FLAGS='--beam 2 --batch-size 48 --max-tokens 32' \
+    PREPARE_FLAGS='--vocab-size 8000 --vector-dim 50 --vector-epochs 6 --opening-tokens 64' \
     "$ROOT/scripts/distill.sh" "$work/teacher/bundle" "$corpus" "$work/student" $arch \
-    --embed-dim 256 --hidden-dim 256 --attention-dim 128 --embeddings-from google/flan-t5-base --well-formed \
-    --dropout 0.15 --word-dropout 0.05 --lr 0.002 --batch-size 64 --max-epoch 5 --force-anneal 4 --lr-shrink 0.4 \
+    --embed-dim 192 --hidden-dim 192 --attention-dim 128 --embeddings-from google/flan-t5-base --well-formed \
+    --dropout 0.15 --word-dropout 0.05 --lr 0.002 --batch-size 48 --max-epoch 5 --force-anneal 4 --lr-shrink 0.4 \
     --valid-beam 3
-
-student=$work/student/bundle
-run headgen prepare --train "$corpus"/train.* --valid "$corpus"/valid.* --like "$student" --out "$work/data"

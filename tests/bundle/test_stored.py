@@ -56,8 +56,9 @@ def test_the_checkpoint_still_exports_to_the_same_model(tmp_path):
 
 def test_training_resumes_from_the_checkpoint(tmp_path):
     last = shutil.copyfile(CHECKPOINT, tmp_path / "checkpoint_last.pt")
+    flags = ("--embed-dim", 24, "--hidden-dim", 16, "--attention-dim", 0, "--batch-size", 20)
     # A rate this low moves the weights, but not the headlines.
-    flags = ("--embed-dim", 24, "--hidden-dim", 16, "--batch-size", 20, "--force-anneal", 100, "--lr", 1e-7)
+    flags += ("--force-anneal", 100, "--lr", 1e-7)
     commands.train(DATA, "dual_att_concat_small", tmp_path, *flags, "--max-epoch", 31, "--disable-validation")
 
     before, after = Checkpoint(CHECKPOINT), Checkpoint(last)
