@@ -1,10 +1,10 @@
 """Warnings: what can't be guaranteed, but can be noticed. Each reads "code: explanation"."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property, lru_cache
 
-from headgen_plugin.text.english import FUNCTION_WORDS, NEGATIONS, NEGATIVE_SENSE
+from headgen_plugin.text.english import DOUBTS, FUNCTION_WORDS, HEDGES, NEGATIONS, NEGATIVE_SENSE
 from headgen_plugin.text.terms import TERM, fold, stem
 
 # A headline is flagged if its mean log-probability per token is below this.
@@ -17,6 +17,7 @@ FOREIGN = "unknown_language: the text doesn't look like the language that the mo
 UNSURE = "low_confidence: the model is unsure of this headline"
 NEGATION_ADDED = "negation_added: the headline has a negation that the closest sentence of the article lacks"
 NEGATION_DROPPED = "negation_dropped: the article negates something that the headline states"
+DOUBT_DROPPED = "doubt_dropped: the article only alleges or suspects something that the headline states"
 EXTRACTED = "extracted: the model found no wording that meets the request, so this is made of the article's words"
 EMPTY = "empty_article: there are no words to write a headline from"
 NO_HEADLINE = "no_headline: none was found that meets the request; loosen the limits or the required and banned words"
@@ -25,7 +26,7 @@ FEW_CANDIDATES = "few_candidates: fewer headlines that really differ were found 
 _SENTENCES = 12  # A headline's claim comes from the opening, and a later sentence matches it mostly by chance.
 _LANGUAGE_SAMPLE = 1500
 _MIN_LETTERS = 30
-_SCOPE = 3  # How many words a negation may stand before the word that it negates.
+_SCOPE = 3  # How many words a negation or a doubt may stand before the word that it applies to.
 # These deny nothing.
 _IDIOMS = re.compile(r"\bnot (?:only|just)\b|\bno (?:fewer|less|more|later) than\b|\bno\. ?\d|\bor not\b", re.I)
 
@@ -42,7 +43,17 @@ class Review:
         return [warning for warning, applies in ((CUT, self.cut), (FOREIGN, self._is_foreign())) if applies]
 
     def of_headline(self, headline: str, mean_log_probability: float) -> list[str]:
-        return self._negation(_words(headline)) + ([UNSURE] if mean_log_probability < LOW_CONFIDENCE else [])
+        words = _words(headline)
+        roots = {_root(word) for word in words if word not in FUNCTION_WORDS}
+        closest = max(self._sentences, key=lambda sentence: len(roots.intersection(map(_root, sentence))))
+        negated, softened = any(map(_negates, words)), not NEGATIVE_SENSE.isdisjoint(words)
+        findings = {
+            NEGATION_ADDED: negated and not any(_negates(word) or word in NEGATIVE_SENSE for word in closest),
+            NEGATION_DROPPED: not negated and not softened and _qualifies(_negates, closest, roots),
+            DOUBT_DROPPED: HEDGES.isdisjoint(words) and _qualifies(DOUBTS.__contains__, closest, roots),
+            UNSURE: mean_log_probability < LOW_CONFIDENCE,
+        }
+        return [warning for warning, applies in findings.items() if applies]
 
     def _is_foreign(self) -> bool:
         sample = self.article[:_LANGUAGE_SAMPLE]
@@ -56,21 +67,16 @@ class Review:
     def _sentences(self) -> list[list[str]]:
         return [_words(sentence) for sentence in self.article.split("\n", _SENTENCES)[:_SENTENCES]]
 
-    def _negation(self, headline: list[str]) -> list[str]:
-        roots = {_root(word) for word in headline if word not in FUNCTION_WORDS}
-        closest = max(self._sentences, key=lambda sentence: len(roots.intersection(map(_root, sentence))))
-        if any(map(_negates, headline)):
-            supported = any(_negates(word) or word in NEGATIVE_SENSE for word in closest)
-            return [] if supported else [NEGATION_ADDED]
-        if not NEGATIVE_SENSE.isdisjoint(headline):
-            return []
-        for index, word in enumerate(closest):
-            if _negates(word):
-                scope = (later for later in closest[index + 1 : index + 1 + _SCOPE] if later not in FUNCTION_WORDS)
-                negated = _root(next(scope, ""))
-                if negated in roots and negated not in map(_root, closest[:index]):
-                    return [NEGATION_DROPPED]
-        return []
+
+def _qualifies(is_qualifier: Callable[[str], bool], sentence: list[str], roots: Collection[str]) -> bool:
+    """Whether the sentence first has one of the roots straight after a qualifier, such as "not"."""
+    for index, word in enumerate(sentence):
+        if is_qualifier(word):
+            scope = (later for later in sentence[index + 1 : index + 1 + _SCOPE] if later not in FUNCTION_WORDS)
+            qualified = _root(next(scope, ""))
+            if qualified in roots and qualified not in map(_root, sentence[:index]):
+                return True
+    return False
 
 
 def _words(text: str) -> list[str]:

@@ -49,6 +49,18 @@ NEGATIVE_SENSE = _words(
     "refuses reject rejected rejects unable unharmed unhurt unlikely"
 )
 
+# After these, a sentence reports something that it doesn't vouch for.
+DOUBTS = _words(
+    "accused allegations alleged allegedly apparently feared might possibly purportedly reportedly rumored rumoured "
+    "supposedly suspected unconfirmed"
+)
+
+# A headline with one of these leaves its claim open, or says whose it is.
+HEDGES = DOUBTS | _words(
+    "accuse accuses allege alleges arrested charged claim claimed claims convicted could denies fear fears guilty may "
+    "possible report reported reports said say says sentenced suspect suspects trial"
+)
+
 _NUMBER_VALUES = [*range(20), *range(20, 100, 10)]
 _CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "

@@ -21,9 +21,13 @@ def codes(warnings):
         ("The mayor not only resigned but left town.", "Mayor resigns", []),
         ("The mayor resigned.\nNo date is set.", "Mayor will not resign", ["negation_added"]),
         ("The mayor refused to resign.", "Mayor will not resign", []),
+        ("Rebels are suspected to have killed 44 people.", "Rebels kill 44", ["doubt_dropped"]),
+        ("The mayor allegedly accepted bribes.", "Mayor accepts bribes", ["doubt_dropped"]),
+        ("The mayor is accused of accepting bribes.", "Mayor charged with accepting bribes", []),
+        ("The mayor allegedly accepted bribes, and resigned.", "Mayor resigns", []),
     ],
 )
-def test_negation(article, headline, expected):
+def test_negation_and_doubt(article, headline, expected):
     assert codes(Review(article, False, LEXICON).of_headline(headline, -0.1)) == expected
 
 
