@@ -43,6 +43,9 @@ class Guide(Protocol[Position]):
 
     def can_end(self, position: Position) -> bool: ...
 
+    def cost(self, position: Position, finished: bool = False) -> float:
+        """What the hypothesis loses in all, in log-probability, for choices that are allowed but risky."""
+
 
 @dataclass(frozen=True)
 class BeamSettings:
@@ -93,6 +96,7 @@ class _Choice(NamedTuple):
     token: int
     order: int = 0  # Settles a tie before positions are compared.
     position: Any = None  # Known already for a guide's proposal.
+    priced: bool = False  # Whether `cost` includes the guide's.
 
 
 _BLOCK = 32
@@ -176,21 +180,26 @@ class _GuidedBeam(_Beam):
         rank, cutoff = 0, math.inf
         heapq.heapify(choices)
         while choices and len(kept) < self.width and choices[0].cost <= cutoff:
-            cost, index, token, _, position = heapq.heappop(choices)
+            cost, index, token, order, position, priced = heapq.heappop(choices)
             parent = parents[index]
             if token == _DEEPER:
                 for choice in self._deeper(index, parent, rows[index]):
                     heapq.heappush(choices, choice)
                 continue
-            if token == self.settings.end:
-                if rank >= self.width or not self.guide.can_end(parent.position):
-                    continue
+            finished = token == self.settings.end
+            if finished:
+                position = parent.position if rank < self.width and self.guide.can_end(parent.position) else None
+            elif position is None:
+                position = self.guide.extend(parent.position, token)
+            if position is None or (not finished and position in kept):
+                continue
+            if not priced and (price := self.guide.cost(position, finished) - self.guide.cost(parent.position)):
+                heapq.heappush(choices, _Choice(cost + price, index, token, order, position, priced=True))
+                continue
+            if finished:
                 self.finished.append(self._hypothesis(parent.tokens, -cost))
                 del self.stops[parent.tokens]
             else:
-                position = self.guide.extend(parent.position, token) if position is None else position
-                if position is None or position in kept:
-                    continue
                 kept[position] = _Live((*parent.tokens, token), -cost, position, rows[index].number)
             rank, cutoff = rank + 1, min(cutoff, cost + self.settings.margin)
         return list(kept.values())
@@ -215,7 +224,10 @@ class _GuidedBeam(_Beam):
         return any(live.total > best.log_probability for live in self.live)
 
     def _spare(self) -> Iterator[Hypothesis]:
-        stops = [self._hypothesis(tokens, total) for tokens, (total, _) in self.stops.items()]
+        stops = [
+            self._hypothesis(tokens, total + self.guide.cost(position) - self.guide.cost(position, finished=True))
+            for tokens, (total, position) in self.stops.items()
+        ]
         for hypothesis in sorted(stops, key=lambda hypothesis: -hypothesis.score):
             if self.guide.can_end(self.stops[hypothesis.tokens][1]):
                 yield hypothesis

@@ -51,6 +51,9 @@ class ExtractGuide:
     def can_end(self, position: tuple[int, ...]) -> bool:
         return position in self.headlines
 
+    def cost(self, position: tuple[int, ...], finished: bool = False) -> float:
+        return 0.0
+
 
 class _Extracts:
     """Headlines made of the required phrases and then the article's words, in order, skipping those that don't fit."""

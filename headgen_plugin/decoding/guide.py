@@ -9,6 +9,7 @@ import numpy as np
 
 from headgen_plugin.decoding.draft import Chunk, Draft, Guarantee, parse_chunk
 from headgen_plugin.decoding.speller import FreeSpeller
+from headgen_plugin.decoding.splices import Splices
 
 
 @dataclass(eq=False, slots=True)
@@ -40,7 +41,9 @@ class HeadlineGuide:
         speller: FreeSpeller,
         phrases: Mapping[str, tuple[int, ...]],
         max_chars: int | None,
+        splices: Splices | None = None,
     ) -> None:
+        self.splices = splices
         self.guarantees = guarantees
         self.speller = speller
         self.phrases = phrases
@@ -68,6 +71,13 @@ class HeadlineGuide:
     def can_end(self, position: Cursor) -> bool:
         node = self._closed(position) if position.chunk else None
         return node is not None and self.accepts(node)
+
+    def cost(self, position: Cursor, finished: bool = False) -> float:
+        if self.splices is None:
+            return 0.0
+        undecided = not finished and self.splices.may_continue(position.chunk)
+        node = (None if undecided else self._closed(position)) or position.node
+        return self.splices.cost(node.draft.terms, finished)
 
     def extend(self, position: Cursor, token: int) -> Cursor | None:
         if position.forced:

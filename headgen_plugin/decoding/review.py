@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from headgen_plugin.text.english import DOUBTS, FUNCTION_WORDS, HEDGES, NEGATIONS, NEGATIVE_SENSE
-from headgen_plugin.text.terms import TERM, fold, stem
+from headgen_plugin.text.terms import TERM, fold, root
 
 # A headline is flagged if its mean log-probability per token is below this.
 LOW_CONFIDENCE = -1.5
@@ -44,8 +44,8 @@ class Review:
 
     def of_headline(self, headline: str, mean_log_probability: float) -> list[str]:
         words = _words(headline)
-        roots = {_root(word) for word in words if word not in FUNCTION_WORDS}
-        closest = max(self._sentences, key=lambda sentence: len(roots.intersection(map(_root, sentence))))
+        roots = {root(word) for word in words if word not in FUNCTION_WORDS}
+        closest = max(self._sentences, key=lambda sentence: len(roots.intersection(map(root, sentence))))
         negated, softened = any(map(_negates, words)), not NEGATIVE_SENSE.isdisjoint(words)
         findings = {
             NEGATION_ADDED: negated and not any(_negates(word) or word in NEGATIVE_SENSE for word in closest),
@@ -73,8 +73,8 @@ def _qualifies(is_qualifier: Callable[[str], bool], sentence: list[str], roots: 
     for index, word in enumerate(sentence):
         if is_qualifier(word):
             scope = (later for later in sentence[index + 1 : index + 1 + _SCOPE] if later not in FUNCTION_WORDS)
-            qualified = _root(next(scope, ""))
-            if qualified in roots and qualified not in map(_root, sentence[:index]):
+            qualified = root(next(scope, ""))
+            if qualified in roots and qualified not in map(root, sentence[:index]):
                 return True
     return False
 
@@ -85,10 +85,3 @@ def _words(text: str) -> list[str]:
 
 def _negates(word: str) -> bool:
     return word in NEGATIONS or word.endswith("n't")
-
-
-@lru_cache(maxsize=50_000)
-def _root(word: str) -> str:
-    """A key that "resigns", "resigned" and "resigning" share."""
-    root = re.sub(r"(?<=\w{3})(?:ed|ing|e)$", "", stem(word))
-    return re.sub(r"(\w)\1$", r"\1", re.sub("i$", "y", root))

@@ -20,6 +20,7 @@ from headgen_plugin.decoding.interface import Model
 from headgen_plugin.decoding.options import Options
 from headgen_plugin.decoding.results import Candidate, Result
 from headgen_plugin.decoding.speller import FreeSpeller, GroundedSpeller, Pieces, WordList, common_words
+from headgen_plugin.decoding.splices import Splices
 from headgen_plugin.errors import UserError
 from headgen_plugin.text.casing import Style, apply_case
 from headgen_plugin.text.subwords import PAD
@@ -48,6 +49,7 @@ class Search(Generic[Input]):
 
     `model_case` is the style that `case="model"` stands for; None leaves the text as the model wrote it. `lexicon` is
     the training text's common words, from `build_lexicon`. `pad` is the one id that a plain search never writes.
+    `splice_cost` weighs the prices in splices.py, which apply with grounding.
     """
 
     def __init__(
@@ -57,12 +59,14 @@ class Search(Generic[Input]):
         model_case: Style | None,
         lexicon: Collection[str] = (),
         pad: int = PAD,
+        splice_cost: float = 0.0,
     ) -> None:
         self.model = model
         self.vocabulary = vocabulary
         self.model_case = model_case
         self.lexicon = frozenset(lexicon)
         self.pad = pad
+        self.splice_cost = splice_cost
 
     @cached_property
     def pieces(self) -> Pieces:
@@ -121,6 +125,7 @@ class _Job:
         self.search = search
         self.source = source
         self.options = options
+        self.splice_cost = search.splice_cost if options.grounding else 0.0
         self.hopeless = not TERM.search(source.text)
         self.review = review.Review(source.text, source.cut, search.lexicon)
         self.distinct = guarantees.Distinct()
@@ -158,7 +163,8 @@ class _Job:
             kept.append(guarantees.MinLength(options.min_chars))
         if options.max_chars:
             kept.append(guarantees.MaxLength(options.max_chars, kept))
-        return HeadlineGuide([*kept, self.distinct], speller, self.phrases, options.max_chars)
+        splices = Splices(article, self.splice_cost) if self.splice_cost else None
+        return HeadlineGuide([*kept, self.distinct], speller, self.phrases, options.max_chars, splices)
 
     def extracts(self) -> ExtractGuide:
         count = _EXTRACTS + (4 * self.options.candidates if self.chosen else 0)
@@ -171,8 +177,8 @@ class _Job:
         return bonus
 
     def choose_from(self, outcome: Outcome, warnings: Sequence[str]) -> None:
-        if not self.chosen and (self.options.max_chars or not outcome.finished):
-            # Under a limit, an earlier stop can be better than the endings that the limit forced.
+        if not self.chosen and (self.options.max_chars or self.splice_cost or not outcome.finished):
+            # An earlier stop can be better than the endings that a limit forced, or that a price put off.
             best = next(outcome.spare, None)
             if best and all(best.score > finished.score for finished in outcome.finished):
                 self._choose([best], warnings)

@@ -72,7 +72,8 @@ class Writer:
     def __init__(self, networks: Sequence[Network], pipeline: TextPipeline, max_bytes: int | None = None) -> None:
         self.fold = pipeline.subwords.fold
         model = Ensemble(networks, max_bytes)
-        self.search = Search(model, pipeline.subwords, pipeline.style.case, pipeline.style.lexicon)
+        style, splice_cost = pipeline.style, max(network.config.splice_cost for network in networks)
+        self.search = Search(model, pipeline.subwords, style.case, style.lexicon, splice_cost=splice_cost)
 
     def write(self, requests: Sequence[Request], options: Options) -> list[Result]:
         """One result per request, searched as one batch. The search sees text as the vocabulary can spell it."""

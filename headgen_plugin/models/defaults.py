@@ -27,7 +27,7 @@ COMMON = {
     "sentence_avg": False,  # If it were absent, fairseq would give the criterion True.
 }
 RECIPE_FLAGS = {name for item in ARCHITECTURES.values() for name in (*COMMON, *item.recipe, *item.fine_tuning)}
-BUNDLE_SETTINGS = ("dropout", "word_dropout")
+BUNDLE_SETTINGS = ("dropout", "word_dropout", "splice_cost")
 """The fields that may change when a bundle is fine-tuned."""
 
 

@@ -7,6 +7,8 @@ from typing import Any, Literal
 from headgen_plugin.errors import UserError
 from headgen_plugin.vectors.pipeline import TextPipeline
 
+SPLICE_COST = "how strongly a grounded search keeps this model to its article's wording; 0 is not at all"
+
 
 def flag(default: Any, help: str) -> Any:
     """A field that fairseq-train offers as a flag."""
@@ -31,12 +33,14 @@ class ModelConfig:
     copy: bool = flag(False, "mix the word attention into the output distribution")
     copy_hints: bool = flag(False, "tell the decoder where its own output stands in the source")
     length_input: bool = flag(False, "tell the decoder how many characters remain, so that it plans for --max-chars")
+    splice_cost: float = flag(0.0, SPLICE_COST)
 
     def __post_init__(self) -> None:
         if min(self.embed_dim, self.hidden_dim) < 1 or self.attention_dim < 0:
             raise UserError("--embed-dim and --hidden-dim must be at least 1, and --attention-dim at least 0")
         if not (0 <= self.dropout < 1 and 0 <= self.word_dropout < 1):
             raise UserError("--dropout and --word-dropout must be at least 0 and below 1")
+        _check_splice_cost(self.splice_cost)
 
     @property
     def reads_subwords(self) -> bool:
@@ -54,6 +58,7 @@ class T5Config:
     prompt: str = flag("Write a headline:", "the words before the article")
     dropout: float = flag(0.0, "dropout in T5's layers")
     length_input: bool = flag(True, "tell the decoder how many characters remain, so that it plans for --max-chars")
+    splice_cost: float = flag(0.0, SPLICE_COST)
     structure: dict[str, Any] | None = None
     """T5's own configuration, in a bundle that holds all of the weights and so needs no `pretrained`."""
 
@@ -62,6 +67,12 @@ class T5Config:
             raise UserError("--lora-rank must be at least 0, and --sentence-limit at least 1")
         if not 0 <= self.dropout < 1:
             raise UserError("--dropout must be at least 0 and below 1")
+        _check_splice_cost(self.splice_cost)
+
+
+def _check_splice_cost(cost: float) -> None:
+    if not 0 <= cost <= 10:
+        raise UserError("--splice-cost must be from 0 to 10")
 
 
 Config = ModelConfig | T5Config

@@ -7,6 +7,23 @@ def _words(text: str) -> frozenset[str]:
 
 ARTICLES = _words("a an the")
 NEGATIONS = _words("not no never cannot neither nor none nobody nothing without")
+AUXILIARIES = _words("are be been being had has have is was were")
+MODALS = _words("can could may might must should will would")
+TIME_WORDS = _words(
+    "monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight earlier last"
+)
+
+# Past forms that are common in news, each with its present.
+IRREGULAR_VERBS = dict(
+    pair.split(":")
+    for pair in _words(
+        "beat:beat became:become began:begin bought:buy broke:break brought:bring came:come caught:catch chose:choose "
+        "cut:cut died:die fell:fall fled:flee found:find gave:give got:get grew:grow held:hold hit:hit led:lead "
+        "left:leave lost:lose made:make met:meet paid:pay quit:quit rose:rise said:say sank:sink sent:send set:set "
+        "shot:shoot shut:shut sold:sell spoke:speak stole:steal struck:strike sued:sue taken:take told:tell took:take "
+        "went:go withdrew:withdraw won:win"
+    )
+)
 
 # Title Case leaves these in lower case.
 MINOR_WORDS = ARTICLES | _words("and as at but by for from in into nor of on onto or per to v via vs with")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from headgen_plugin.text.english import FUNCTION_WORDS
+from headgen_plugin.text.english import FUNCTION_WORDS, IRREGULAR_VERBS
 
 _RUN = r"(?:[^\W_]+[\u0300-\u036f]*)++"
 # Each of these is one term: U.S, Iran's, 4.2bn, 1,000, 9/11, F-16, 3-1. "six-nation" is two.
@@ -35,6 +35,13 @@ def stem(term: str) -> str:
     if key.endswith("ie"):
         return key[:-2] + "y"
     return key[:-1] if len(key) > 3 and key.endswith(("se", "xe", "ze", "che", "she")) else key
+
+
+@lru_cache(maxsize=50_000)
+def root(word: str) -> str:
+    """A key that "resigns", "resigned" and "resigning" share."""
+    key = re.sub(r"(?<=\w{3})(?:ed|ing|e)$", "", stem(IRREGULAR_VERBS.get(word, word)))
+    return re.sub(r"(\w)\1$", r"\1", re.sub("i$", "y", key))
 
 
 @lru_cache(maxsize=10_000)
