@@ -7,8 +7,8 @@ from functools import cached_property
 from headgen_plugin.text.english import DOUBTS, FUNCTION_WORDS, HEDGES, NEGATIONS, NEGATIVE_SENSE
 from headgen_plugin.text.terms import TERM, fold, root
 
-# A headline is flagged if its mean log-probability per token is below this.
-LOW_CONFIDENCE = -1.5
+# A headline is flagged if its mean log-probability per token is below this. docs/results.md shows the effect.
+LOW_CONFIDENCE = -1.2
 # An article is flagged if known words hold less than this share of the letters of its uncapitalised words.
 MIN_KNOWN_SHARE = 0.4
 
