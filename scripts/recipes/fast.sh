@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The built-in `fast`: a cGRU that learns from a teacher's headlines and the corpus's own.
+# The built-in `fast`: a cGRU that learns from a teacher's headlines, and last from the corpus's own.
 # It ends in WORK_DIR/bundle. Run it again to continue.
 USAGE='fast.sh CORPUS_DIR WORK_DIR'
 # shellcheck source=scripts/common.sh
@@ -16,5 +16,10 @@ PASSAGES_FLAGS='--per-article 3' WRITE_FLAGS='--beam 2 --batch-size 48 --max-tok
     "$ROOT/scripts/distill.sh" "$work/teacher/bundle" "$corpus" "$work/student" $arch \
     --embed-dim 192 --hidden-dim 192 --attention-dim 128 --embeddings-from google/flan-t5-base --well-formed \
     --dropout 0.15 --word-dropout 0.05 --lr 0.002 --batch-size 48 --max-epoch 5 --force-anneal 4 --lr-shrink 0.4 \
-    --valid-beam 3 --splice-cost 0.6
-run headgen export "$work/student/$arch/checkpoints/checkpoint_best.pt" --data "$work/student/data" --out "$work/bundle" --half
+    --valid-beam 3
+
+student=$work/student/bundle
+run headgen prepare --train "$corpus"/train.* --valid "$corpus"/valid.* --like "$student" --out "$work/data"
+START_FILE=$(of_bundle "$student" weights_file) train "$work/data" "$work" $arch --from-bundle "$student" \
+    --splice-cost 0.3 --max-epoch 2 --save-interval-updates 51 --keep-interval-updates 4 --max-valid-steps 1
+run headgen export "$work"/checkpoints/checkpoint_*_*.pt --data "$work/data" --out "$work/bundle" --half
