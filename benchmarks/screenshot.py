@@ -19,8 +19,8 @@ def main() -> None:
     articles = {article.id: article.text for article in read_articles([ROOT / "examples" / "test.jsonl"])}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", default="fast", help="fast, best or a bundle's folder")
-    parser.add_argument("--article", default="test-05", choices=articles, help="an id in examples/test.jsonl")
-    parser.add_argument("--word", type=int, default=1, help="which word to point at, from 1")
+    parser.add_argument("--article", default="test-04", choices=articles, help="an id in examples/test.jsonl")
+    parser.add_argument("--word", type=int, default=3, help="which word to point at, from 1")
     parser.add_argument("--width", type=int, default=1200)
     parser.add_argument("--out", type=Path, default=ROOT / "docs" / "editor.png")
     args = parser.parse_args()
