@@ -3,8 +3,8 @@ import shlex
 from pathlib import Path
 
 from tests.bundle.stored import headgen
+from tests.scripts.shell import ROOT
 
-ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 
 

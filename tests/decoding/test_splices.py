@@ -1,6 +1,6 @@
 import pytest
 
-from headgen_plugin.decoding.draft import Draft, parse_chunk
+from headgen_plugin.decoding.draft import parse_chunk
 from headgen_plugin.decoding.options import Options
 from headgen_plugin.decoding.search import Search
 from headgen_plugin.decoding.splices import Splices
@@ -12,11 +12,9 @@ ARTICLE = "The city council has won a long court case against the ferry owners o
 FAITHFUL = "City council wins long court case against ferry owners"
 
 
-def cost(headline, weight=1.0, required=""):
-    draft = Draft()
-    for word in headline.split():
-        draft = draft.plus(parse_chunk(word, word if word == required else ""))
-    return Splices(ARTICLE, weight).cost(draft.terms, finished=True)
+def cost(headline, weight=1.0, required="", article=ARTICLE):
+    chunks = (parse_chunk(word, word if word == required else "") for word in headline.split())
+    return Splices(article, weight).cost(tuple(term for chunk in chunks for term in chunk.terms), finished=True)
 
 
 def test_the_article_s_wording_is_free_in_a_headline_s_tense_and_without_articles():
@@ -56,11 +54,7 @@ def test_the_search_pays_less_with_a_price_and_ignores_it_without_grounding(seed
         search = Search(RandomModel(seed), subwords(), "sentence", LEXICON, splice_cost=splice_cost)
         return search.run([source(FIRE)], Options(max_chars=40, **options))[0]
 
-    def paid(result):
-        terms = tuple(term for word in result.headline.split() for term in parse_chunk(word).terms)
-        return Splices(FIRE, 1.0).cost(terms, finished=True)
-
-    assert paid(write(5.0)) < paid(write(0.0))
+    assert cost(write(5.0).headline, article=FIRE) < cost(write(0.0).headline, article=FIRE)
     assert write(5.0, grounding=False) == write(0.0, grounding=False)
 
 

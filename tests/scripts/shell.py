@@ -8,7 +8,16 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = ROOT / "scripts"
-SETTINGS = ("PREPARE_FLAGS", "GENERATE_FLAGS", "WRITE_FLAGS", "SPLITS_DIR", "SYSTEMS", "PYTHON", "TORCH")
+SETTINGS = (
+    "PREPARE_FLAGS",
+    "GENERATE_FLAGS",
+    "WRITE_FLAGS",
+    "PASSAGES_FLAGS",
+    "SPLITS_DIR",
+    "SYSTEMS",
+    "PYTHON",
+    "TORCH",
+)
 
 
 def script(name, *arguments, cwd, status=0, folder=SCRIPTS, **variables):
