@@ -40,10 +40,15 @@ def verify(folder: Path, checksums: Mapping[str, str], names: Iterable[str], rem
             raise UserError(f"{path} is damaged or was replaced: its checksum differs; {remedy}")
 
 
-def write_json(path: Path, value: Any) -> None:
+def write_text(path: Path, text: str) -> None:
+    """A lone surrogate, which JSON input can hold, is written as its JSON escape."""
     temporary = path.with_name(f"{path.name}.tmp")
-    temporary.write_text(json.dumps(value, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+    temporary.write_bytes(text.encode(errors="backslashreplace"))
     temporary.replace(path)
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, ensure_ascii=False, indent=1) + "\n")
 
 
 def read_json(path: Path) -> Any:

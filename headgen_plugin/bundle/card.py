@@ -18,7 +18,7 @@ Write headlines with it: `headgen write ARTICLE.txt --model THIS_FOLDER`.
 | Stored weights | {weights:,} |
 | Training | {updates:,} updates{articles}{averaged} |
 | Subwords | {subwords:,} |
-| Sentence vectors | Doc2Vec, {dim} dimensions |
+| Sentence vectors | {encoder}, {dim} dimensions |
 
 ## Data, licence and scores
 
@@ -41,5 +41,6 @@ def model_card(checkpoints: Sequence[Checkpoint], data: DataDirectory, weights: 
         articles=f" on {data.size('train'):,} articles" if has_training_set else "",
         averaged=f"; the mean of {len(checkpoints)} checkpoints" if len(checkpoints) > 1 else "",
         subwords=len(data.pipeline.subwords),
-        dim=data.pipeline.encoder.dim,
+        encoder=other.name if (other := data.pipeline.other_encoder) else "Doc2Vec",
+        dim=data.pipeline.vector_dim,
     )

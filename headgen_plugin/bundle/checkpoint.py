@@ -10,6 +10,8 @@ from torch import Tensor
 
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import check_version
+from headgen_plugin.nn.build import build_network, read_config
+from headgen_plugin.nn.network import Network
 from headgen_plugin.vectors.pipeline import TextPipeline
 
 FORMAT_VERSION = 1
@@ -49,6 +51,12 @@ class Checkpoint:
 
     def check_pipeline(self, pipeline: TextPipeline) -> None:
         check_pipeline(self.args["pipeline"], pipeline, self.path)
+
+    def network(self, pipeline: TextPipeline) -> Network:
+        self.check_pipeline(pipeline)
+        network = build_network(read_config(self.args["arch"], self.args), pipeline)
+        network.load_weights(self.weights, self.path)
+        return network
 
 
 def check_pipeline(fingerprint: str, pipeline: TextPipeline, model: object) -> None:

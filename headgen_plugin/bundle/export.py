@@ -14,18 +14,18 @@ from headgen_plugin.bundle.checkpoint import Checkpoint
 from headgen_plugin.bundle.folder import CARD, FORMAT_VERSION, INDEX, WEIGHTS
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import StagedFolder, checksum, read_json, write_json
-from headgen_plugin.nn.build import build_network, read_config
+from headgen_plugin.nn.build import read_config
 from headgen_plugin.prepare.directory import DataDirectory
-from headgen_plugin.vectors.pipeline import PIPELINE_FILES
 
 
 def export(paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = False) -> None:
     """Several checkpoints of one run are averaged. `half` stores the weights as float16."""
     data, checkpoints = DataDirectory(data_folder), [Checkpoint(path) for path in paths]
+    data.pipeline.require_encoder()
     for checkpoint in checkpoints:
         checkpoint.check_pipeline(data.pipeline)
     last = checkpoints[-1]
-    network = build_network(read_config(last.args["arch"], last.args), data.pipeline)
+    network = last.network(data.pipeline)
     network.load_weights(_average(checkpoints), last.path)
     network = network.portable()
     weights = {name: (tensor.half() if half else tensor).contiguous() for name, tensor in network.weights().items()}
@@ -35,10 +35,10 @@ def export(paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = 
 
     staged = StagedFolder(out, INDEX)
     (staged.path / WEIGHTS).write_bytes(save(weights))
-    for name in PIPELINE_FILES:
+    for name in data.pipeline.files:
         shutil.copyfile(data.folder / name, staged.path / name)
     (staged.path / CARD).write_text(model_card(checkpoints, data, weights), encoding="utf-8")
-    checksums = {name: checksum(staged.path / name) for name in (WEIGHTS, *PIPELINE_FILES, CARD)}
+    checksums = {name: checksum(staged.path / name) for name in (WEIGHTS, *data.pipeline.files, CARD)}
     if _card_was_edited(staged.final):
         shutil.copyfile(staged.final / CARD, staged.path / CARD)
     index = {"format_version": FORMAT_VERSION, "arch": last.args["arch"], "config": asdict(network.config)}

@@ -5,13 +5,15 @@ from pathlib import Path
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import fingerprint, read_versioned, verify
 from headgen_plugin.prepare.directory import MANIFEST, DataDirectory
-from headgen_plugin.vectors.pipeline import PIPELINE_FILES, TextPipeline
+from headgen_plugin.vectors.pipeline import PIPELINE_FILES, TextPipeline, checked_pipeline
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 INDEX = "bundle.json"
 WEIGHTS = "model.safetensors"
 CARD = "README.md"
 MODEL_FILES = (*PIPELINE_FILES, WEIGHTS)
+"""Those of a bundle with Doc2Vec."""
+REMEDY = "restore it or export the bundle again"
 BUILT_IN = Path(__file__).parent.parent / "builtin"
 BUILT_IN_NAMES = ("fast", "best")
 
@@ -28,12 +30,13 @@ class Bundle:
         for name, kind in ("arch", str), ("config", dict), ("checksums", dict):
             if not isinstance(index.get(name), kind):
                 raise UserError(f"{self.folder / INDEX} is damaged: it has no {name}; export the bundle again")
-        verify(self.folder, index["checksums"], MODEL_FILES, "restore it or export the bundle again")
+        self.pipeline = checked_pipeline(self.folder, index["checksums"], REMEDY)
+        verify(self.folder, index["checksums"], [WEIGHTS], REMEDY)
         self.arch: str = index["arch"]
         self.config: dict[str, object] = index["config"]
-        self.pipeline = TextPipeline(self.folder)
         self.weights_file = self.folder / WEIGHTS
-        self.fingerprint = fingerprint([self.config, *(index["checksums"][name] for name in MODEL_FILES)])
+        checksums = [index["checksums"][name] for name in (*self.pipeline.files, WEIGHTS)]
+        self.fingerprint = fingerprint([self.config, *checksums])
         """Of all that decides a headline, wherever the folder lies and whatever its card says."""
 
 

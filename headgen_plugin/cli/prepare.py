@@ -55,6 +55,13 @@ def prepare(
     pretrained: Annotated[
         str | None, typer.Option(metavar="MODEL", help="Use this T5 model's subwords, for sent2vec_t5.")
     ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="doc2vec, a sentence-transformers model, or an .npz file of your own vectors.  [default: doc2vec]",
+        ),
+    ] = None,
     vocab_size: Annotated[int | None, _setting("Subwords to learn.")] = None,
     vector_dim: Annotated[int | None, _setting("Width of the sentence vectors.")] = None,
     vector_epochs: Annotated[int | None, _setting("Epochs of Doc2Vec.")] = None,
@@ -79,6 +86,7 @@ def prepare(
         preset,
         pipeline,
         pretrained=pretrained,
+        encoder=encoder,
         vocab_size=vocab_size,
         vector_dim=vector_dim,
         vector_epochs=vector_epochs,

@@ -23,6 +23,8 @@ def read_config(arch: str, values: Mapping[str, Any]) -> Config:
 
 def build_network(config: Config, pipeline: TextPipeline) -> Network:
     if isinstance(config, ModelConfig):
+        if config.word_vectors == "doc2vec":
+            pipeline.require_doc2vec()
         return HeadlineModel(config, InputSizes.of(pipeline))
     require_t5_extra()
     from headgen_plugin.nn.t5 import T5Model

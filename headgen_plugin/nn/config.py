@@ -92,4 +92,5 @@ class InputSizes:
 
     @classmethod
     def of(cls, pipeline: TextPipeline) -> "InputSizes":
-        return cls(pipeline.subwords.widths, pipeline.encoder.dim, len(pipeline.encoder.words), pipeline.word_rows)
+        words = 0 if pipeline.other_encoder else len(pipeline.encoder.words)
+        return cls(pipeline.subwords.widths, pipeline.vector_dim, words, pipeline.word_rows)

@@ -11,7 +11,7 @@ from headgen_plugin.nn.combine import COMBINES
 from headgen_plugin.nn.config import InputSizes, ModelConfig
 from headgen_plugin.nn.copying import CopyGate, CopyHints
 from headgen_plugin.nn.embedding import Embedding
-from headgen_plugin.nn.encoders import Encoded
+from headgen_plugin.nn.encoders import Encoded, masked_mean
 from headgen_plugin.nn.length import LengthInput
 from headgen_plugin.nn.network import Decoded
 
@@ -58,7 +58,7 @@ class Decoder(nn.Module):
 
     def start(self, sources: Sequence[Encoded], limits: Tensor) -> State:
         """s_0 = tanh(W COMBINE(each source's mean annotation)) (section 4.2.5.1)."""
-        means = [(item.annotations * item.mask[..., None]).sum(1) / item.mask.sum(1, keepdim=True) for item in sources]
+        means = [masked_mean(item.annotations, item.mask) for item in sources]
         attentions = cast(Sequence[Attention], self.attentions)
         memories = [attention.remember(item) for attention, item in zip(attentions, sources, strict=True)]
         hidden, articles = (

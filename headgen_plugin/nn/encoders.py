@@ -44,6 +44,10 @@ class BidirectionalGRU(nn.Module):
         return Encoded(annotations, mask, torch.full_like(reverse, PAD) if tokens is None else tokens)
 
 
+def masked_mean(annotations: Tensor, mask: Tensor) -> Tensor:
+    return (annotations * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+
+
 def take(sequences: Tensor, positions: Tensor) -> Tensor:
     """Rearrange each row of [B, S, D] by its own [B, S] positions."""
     return sequences.gather(1, positions[..., None].expand(-1, -1, sequences.size(2)))

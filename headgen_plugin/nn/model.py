@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from headgen_plugin.nn.batch import Sources
 from headgen_plugin.nn.config import InputSizes, ModelConfig
 from headgen_plugin.nn.decoder import Decoder, State
-from headgen_plugin.nn.encoders import ENCODERS, WordEncoder
+from headgen_plugin.nn.encoders import ENCODERS, WordEncoder, masked_mean
 from headgen_plugin.nn.length import LengthInput
 from headgen_plugin.nn.network import Decoded, Network
 
@@ -41,6 +41,10 @@ class HeadlineModel(Network):
 
     def encode(self, sources: Sources, limits: Tensor) -> State:
         return self.decoder.start(self.encoder(sources), limits)
+
+    def summarise(self, sources: Sources) -> Tensor:
+        first = self.encoder(sources)[0]
+        return masked_mean(first.annotations, first.mask)
 
     def decode(self, previous: Tensor, state: State) -> Decoded:
         return self.decoder(previous, state)

@@ -41,6 +41,10 @@ class Network(nn.Module, ABC):
     def decode(self, previous: Tensor, state: Any) -> Decoded:
         """Take one step for each column of `previous` [B, T]: a whole headline in training, one token in a search."""
 
+    @abstractmethod
+    def summarise(self, sources: Sources) -> Tensor:
+        """[B, D] the mean of the first source's annotations."""
+
     def initialize(self) -> None:
         """Give the weights their values for the start of training. A model about to be loaded can skip it."""
 

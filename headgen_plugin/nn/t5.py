@@ -15,10 +15,10 @@ from torch.nn import functional
 from headgen_plugin.errors import UserError
 from headgen_plugin.nn.batch import Sources
 from headgen_plugin.nn.config import T5Config
-from headgen_plugin.nn.encoders import take
+from headgen_plugin.nn.encoders import masked_mean, take
 from headgen_plugin.nn.length import LengthInput
 from headgen_plugin.nn.network import Decoded, Network
-from headgen_plugin.text.hub import model_folder
+from headgen_plugin.text.hub import model_folder, quiet_transformers
 from headgen_plugin.text.subwords import PAD
 from headgen_plugin.text.t5_subwords import SHIFT, pretrained_subwords
 from headgen_plugin.vectors.pipeline import TextPipeline
@@ -66,7 +66,7 @@ class T5Model(Network):
             if isinstance(module, transformers.activations.NewGELUActivation):
                 self.t5.set_submodule(name, nn.GELU("tanh"))  # The same function, in one pass instead of eight.
         width = self.t5.config.d_model
-        self.project = nn.Linear(pipeline.encoder.dim, width)
+        self.project = nn.Linear(pipeline.vector_dim, width)
         self.length = LengthInput(pipeline.subwords.widths, width) if config.length_input else None
         self.register_buffer("prompt", torch.tensor(pipeline.subwords.encode(config.prompt)).long(), persistent=False)
         if config.lora_rank:
@@ -121,6 +121,10 @@ class T5Model(Network):
         articles = torch.arange(len(limits), device=limits.device)
         return T5State(annotations, mask, limits.new_zeros(len(limits), 0), limits, articles)
 
+    def summarise(self, sources: Sources) -> Tensor:
+        state = self.start(sources)
+        return masked_mean(state.annotations, state.mask)
+
     def decode(self, previous: Tensor, state: T5State) -> Decoded:
         history, steps = torch.cat([state.history, previous], dim=1), previous.size(1)
         started = torch.arange(history.size(1), device=history.device)[-steps:] > 0
@@ -157,20 +161,13 @@ def _load(config: T5Config, pipeline: TextPipeline) -> Any:
 
 def _load_pretrained(config: T5Config) -> Any:
     folder = model_folder(config.pretrained, ["config.json", "model*.safetensors*"])
-    verbosity, bars = transformers.logging.get_verbosity(), transformers.logging.is_progress_bar_enabled()
-    # It would warn of an untied output layer, which every T5 since version 1.1 has.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     try:
-        loaded: Any = transformers.T5ForConditionalGeneration.from_pretrained(
-            folder, use_safetensors=True, dropout_rate=config.dropout, dtype=torch.float32, output_loading_info=True
-        )
+        with quiet_transformers():  # It would warn of an untied output layer, which every T5 since version 1.1 has.
+            loaded: Any = transformers.T5ForConditionalGeneration.from_pretrained(
+                folder, use_safetensors=True, dropout_rate=config.dropout, dtype=torch.float32, output_loading_info=True
+            )
     except (OSError, RuntimeError, SafetensorError, ValueError) as error:
         raise UserError(f"can't load {folder} ({error}); copy or download it again") from error
-    finally:
-        transformers.logging.set_verbosity(verbosity)
-        if bars:
-            transformers.logging.enable_progress_bar()
     t5, report = loaded
     # transformers would fill a missing weight with random values, and drop those of another kind of model.
     if odd := {*report["missing_keys"], *report["unexpected_keys"]}:

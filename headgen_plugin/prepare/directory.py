@@ -1,17 +1,18 @@
 """A data directory's layout, and checked access to a finished one."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import read_versioned, verify
-from headgen_plugin.vectors.pipeline import PIPELINE_FILES, TextPipeline
+from headgen_plugin.text.subwords import END
+from headgen_plugin.vectors.pipeline import ModelInput, TextPipeline, checked_pipeline
 from headgen_plugin.vectors.store import VectorStore, store_files
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 SOURCE, TARGET = "article", "headline"
 """The two "languages" in the names of fairseq's files."""
@@ -58,8 +59,7 @@ class DataDirectory:
 
     @cached_property
     def pipeline(self) -> TextPipeline:
-        self.verify(PIPELINE_FILES)
-        return TextPipeline(self.folder)
+        return checked_pipeline(self.folder, self.manifest["checksums"], REMEDY)
 
     def vectors(self, split: str) -> VectorStore:
         size, store = self.size(split), VectorStore(self.folder, split)
@@ -77,12 +77,22 @@ class DataDirectory:
         self.verify([f"{prefix}.bin", f"{prefix}.idx"])
         return self.folder / prefix
 
+    def records(self, split: str) -> Iterator[dict[str, Any]]:
+        """Each article's `id`, `article` and list of references, `headline`."""
+        self.size(split)
+        return self._rows(records_file(split))
+
     def references(self, split: str) -> list[list[str]]:
-        return [row["headline"] for row in self._rows(records_file(split))]
+        return [row["headline"] for row in self.records(split)]
 
     def sentences(self, split: str) -> Iterator[tuple[list[str], bool]]:
         """Each article's sentences, and whether it was cut."""
         return ((row["sentences"], row["cut"]) for row in self._rows(sentences_file(split)))
+
+    def inputs(self, split: str, indices: Sequence[int]) -> list[ModelInput]:
+        """What a model reads of these articles."""
+        articles, vectors = [sentences for sentences, _ in self.sentences(split)], self.vectors(split)
+        return [ModelInput([*self.pipeline.opening(articles[index]), END], vectors[index]) for index in indices]
 
     def _rows(self, name: str) -> Iterator[dict[str, Any]]:
         self.verify([name])

@@ -1,12 +1,36 @@
-"""The stage that trains the sentence encoder."""
+"""The stage that trains the sentence encoder, or takes the one that the user chose."""
 
 import random
 from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from headgen_plugin.files import checksum, write_json
 from headgen_plugin.prepare.job import Job
+from headgen_plugin.prepare.settings import Settings
+from headgen_plugin.vectors import transformer
+from headgen_plugin.vectors.given import GivenVectors
+from headgen_plugin.vectors.pipeline import ENCODER_FILE, OtherEncoder
+
+
+def encoder_identity(settings: Settings) -> object:
+    """What tells one encoder other than Doc2Vec from another. It fails at once if there is no such encoder."""
+    if path := settings.given_vectors:
+        return [GivenVectors(path).dim, checksum(path), path.stat().st_mtime_ns]
+    return {name: checksum(path) for name, path in transformer.model_files(settings.encoder).items()}
+
+
+def adopt_encoder(job: Job, out: Path) -> None:
+    if path := job.settings.given_vectors:
+        described = OtherEncoder("given", path.name, GivenVectors(path).dim)
+    else:
+        model = job.settings.encoder
+        transformer.pack(model, out)
+        dim = transformer.TransformerEncoder(out).encode(["A sentence."]).shape[1]
+        described = OtherEncoder("sentence-transformers", Path(model).resolve().name, dim)
+    write_json(out / ENCODER_FILE, asdict(described))
 
 
 def train_encoder(job: Job, out: Path) -> None:

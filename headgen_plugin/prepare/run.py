@@ -14,18 +14,18 @@ from headgen_plugin.errors import UserError
 from headgen_plugin.files import StagedFolder, checksum
 from headgen_plugin.prepare.binarize import binarize
 from headgen_plugin.prepare.directory import MANIFEST
-from headgen_plugin.prepare.encoder import train_encoder
+from headgen_plugin.prepare.encoder import adopt_encoder, encoder_identity, train_encoder
 from headgen_plugin.prepare.job import UNSPLIT, Job
 from headgen_plugin.prepare.records import write_records
-from headgen_plugin.prepare.settings import Settings
+from headgen_plugin.prepare.settings import DOC2VEC, Settings
 from headgen_plugin.prepare.stages import Stages
 from headgen_plugin.prepare.style import learn_style
 from headgen_plugin.prepare.subwords import learn_subwords
 from headgen_plugin.prepare.vectors import infer_vectors
-from headgen_plugin.vectors.pipeline import INPUT_FILES, STYLE_FILE, TextPipeline
+from headgen_plugin.vectors.pipeline import ENCODER_FILE, STYLE_FILE, TextPipeline
 
 VECTOR_SETTINGS = ("vector_dim", "vector_epochs", "vector_min_count", "vector_sentences")
-LEARNING_SETTINGS = ("vocab_size", "pretrained", *VECTOR_SETTINGS)
+LEARNING_SETTINGS = ("vocab_size", "pretrained", "encoder", *VECTOR_SETTINGS)
 """Those that a run with --like has no use for."""
 
 
@@ -82,6 +82,9 @@ def prepare(
 def _run_stages(job: Job, stages: Stages) -> None:
     settings, like = job.settings, job.like
     reading = [job.encoding, settings.mask_digits, settings.filter, settings.filter_test, settings.held_out]
+    chosen = None if settings.encoder == DOC2VEC else encoder_identity(settings)
+    if not (chosen or (like and like.other_encoder)):
+        (job.work / ENCODER_FILE).unlink(missing_ok=True)  # A killed run with another encoder may have left it.
     job.counts = stages.run(
         "records", [_identities(job.sources), asdict(job.columns), reading], partial(write_records, job)
     )
@@ -90,12 +93,12 @@ def _run_stages(job: Job, stages: Stages) -> None:
     encoder: object
     if like:
         stages.run("pipeline", like.fingerprint, partial(_copy_pipeline, like))
-        subwords = encoder = like.fingerprint
+        subwords, encoder = like.fingerprint, [like.fingerprint, chosen] if chosen else like.fingerprint
     else:
         subwords = [records, asdict(settings.rules), settings.vocab_size, settings.pretrained]
-        encoder = [records, [getattr(settings, name) for name in VECTOR_SETTINGS]]
+        encoder = chosen or [records, [getattr(settings, name) for name in VECTOR_SETTINGS]]
         stages.run("subwords", subwords, partial(learn_subwords, job))
-        stages.run("encoder", encoder, partial(train_encoder, job))
+        stages.run("encoder", encoder, partial(adopt_encoder if chosen else train_encoder, job))
     inherited = checksum(like.folder / STYLE_FILE) if like else None
     stages.run("style", [records, settings.recase, inherited], partial(learn_style, job))
     stages.run("vectors", [records, encoder], partial(infer_vectors, job))
@@ -113,7 +116,7 @@ def _check_sources(sources: Mapping[str, Sequence[Path]], like: TextPipeline | N
 
 
 def _copy_pipeline(like: TextPipeline, out: Path) -> None:
-    for name in INPUT_FILES:
+    for name in like.input_files:
         shutil.copyfile(like.folder / name, out / name)
 
 

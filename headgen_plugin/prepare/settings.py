@@ -1,12 +1,16 @@
 """What `headgen prepare` can be told, and its presets."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, get_args
 
 from headgen_plugin.corpus.filters import FilterRule
 from headgen_plugin.errors import UserError
 from headgen_plugin.text.segmenting import TextRules
+from headgen_plugin.vectors.given import SUFFIX
 from headgen_plugin.vectors.pipeline import MAX_OPENING_TOKENS, TextPipeline
+
+DOC2VEC = "doc2vec"
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,12 @@ class Settings:
     """The most sentences to train Doc2Vec on; None for the thesis's one per article."""
     pretrained: str | None = None
     """The T5 model whose subwords to use instead of learning new ones."""
+    encoder: str = DOC2VEC
+    """Or a sentence-transformers model, or an .npz file of precomputed vectors."""
+
+    @property
+    def given_vectors(self) -> Path | None:
+        return Path(self.encoder) if self.encoder.lower().endswith(SUFFIX) else None
 
     @property
     def rules(self) -> TextRules:
@@ -69,10 +79,15 @@ def choose_settings(preset: str | None, like: TextPipeline | None, **flags: Any)
         raise UserError(f"there is no preset {preset!r}; choose {' or '.join(PRESETS)}")
     if given.get("filter", "basic") not in get_args(FilterRule):
         raise UserError(f"there is no filter {given['filter']!r}; choose one of {', '.join(get_args(FilterRule))}")
-    if like and (fixed := sorted(given.keys() - {"filter"})):
+    if like and (fixed := sorted(given.keys() - {"filter", *(["encoder"] if like.takes_given_vectors else [])})):
         raise UserError(f"--like reuses a text pipeline as it is; leave out --{fixed[0].replace('_', '-')}")
     if {"pretrained", "vocab_size"} <= given.keys():
         raise UserError("--pretrained brings its own subwords; leave out --vocab-size")
     if given.get("opening_tokens", 0) > MAX_OPENING_TOKENS:
         raise UserError(f"a model reads at most {MAX_OPENING_TOKENS} subwords; lower --opening-tokens")
-    return replace(PRESETS[preset or "small"], **given)
+    settings = replace(PRESETS[preset or "small"], **given)
+    if settings.encoder != DOC2VEC and (unused := given.keys() & {"vector_dim", "vector_epochs"}):
+        raise UserError(f"--{min(unused).replace('_', '-')} is for Doc2Vec; leave it out, or leave out --encoder")
+    if like and not settings.given_vectors:
+        like.require_encoder()
+    return settings

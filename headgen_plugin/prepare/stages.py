@@ -12,6 +12,8 @@ from headgen_plugin.prepare.directory import FORMAT_VERSION, MANIFEST
 logger = logging.getLogger(__name__)
 
 PROGRESS = "stages.json"
+KEY_VERSION = 1
+"""Raising it has every stage run again, which would part trained models from their data."""
 
 
 class Stages:
@@ -28,7 +30,7 @@ class Stages:
 
     def run(self, name: str, inputs: Any, stage: Callable[[Path], Any]) -> Any:
         """Put the stage's files in the work folder, and return its result. `inputs` is all that they depend on."""
-        key = fingerprint([FORMAT_VERSION, inputs])
+        key = fingerprint([KEY_VERSION, inputs])
         entry = self._reuse(name, key)
         logger.info("%s: %s", name, "already done" if entry else "running")
         self.done[name] = entry = entry or self._make(key, stage)

@@ -10,6 +10,7 @@ from headgen_plugin.errors import UserError
 from headgen_plugin.nn.batch import collate, pad
 from headgen_plugin.prepare.directory import REMEDY, SOURCE, TARGET, DataDirectory
 from headgen_plugin.text.subwords import END, PAD
+from headgen_plugin.vectors.ablation import Ablated, Ablation
 from headgen_plugin.vectors.pipeline import ModelInput
 
 Sample = dict[str, Any]
@@ -62,9 +63,10 @@ class SplitDataset(Articles):
     # Batches are drawn anew from the seed and the epoch, so a resumed run sees those of a straight one.
     can_reuse_epoch_itr_across_epochs = False
 
-    def __init__(self, data: DataDirectory, split: str) -> None:
+    def __init__(self, data: DataDirectory, split: str, ablation: Ablation | None = None, seed: int = 1) -> None:
         self.split = split
         self.vectors = data.vectors(split)
+        self._given = Ablated(self.vectors, ablation, seed) if ablation else self.vectors
         self.openings, self.headlines = (
             data_utils.load_indexed_dataset(str(data.binarized(split, side)), dataset_impl="mmap")
             for side in (SOURCE, TARGET)
@@ -77,7 +79,7 @@ class SplitDataset(Articles):
         self.sizes = np.array(self.openings.sizes)
 
     def input(self, index: int) -> ModelInput:
-        return ModelInput(self.openings[index].tolist(), self.vectors[index])
+        return ModelInput(self.openings[index].tolist(), self._given[index])
 
     def ordered_indices(self) -> np.ndarray:
         """A batch costs its longest headline times its longest sources, so alike articles go together."""

@@ -16,7 +16,7 @@ from fairseq.utils import move_to_cuda
 
 from headgen_plugin.decoding.options import Options
 from headgen_plugin.decoding.writer import Request, Writer
-from headgen_plugin.errors import exit_on_user_error
+from headgen_plugin.errors import UserError, exit_on_user_error
 from headgen_plugin.evaluation.rouge import Rouge
 from headgen_plugin.nn.precision import warn_if_bf16_is_slow
 from headgen_plugin.prepare.directory import DICTIONARY, DataDirectory
@@ -45,6 +45,7 @@ class DualSourceTask(LegacyFairseqTask):
         self.dictionary = Dictionary.load(str(self.data.folder / DICTIONARY))
         self.detokenizer = Detokenizer(self.data.pipeline.subwords, getattr(args, "post_process", None))
         self.valid_options = validation_options(args)
+        self.ablation = getattr(args, "ablate_vectors", None)
         self.rouge = Rouge()
         self._articles: dict[str, list[Segmented]] = {}
         self._references: dict[str, list[list[str]]] = {}
@@ -68,7 +69,7 @@ class DualSourceTask(LegacyFairseqTask):
 
     @exit_on_user_error()
     def load_dataset(self, split: str, **unused: Any) -> None:
-        self.datasets[split] = SplitDataset(self.data, split)
+        self.datasets[split] = SplitDataset(self.data, split, self.ablation, getattr(self.args, "seed", 1))
 
     def build_model(self, args: Namespace, from_checkpoint: bool = False) -> Any:
         model = super().build_model(args, from_checkpoint)
@@ -113,8 +114,11 @@ class DualSourceTask(LegacyFairseqTask):
     def build_bpe(self, args: Any) -> Detokenizer:
         return self.detokenizer
 
+    @exit_on_user_error()
     def get_interactive_tokens_and_lengths(self, lines: Sequence[str], encode_fn: Any) -> tuple[list[Any], list[int]]:
         """Each line is a whole raw article."""
+        if self.ablation:
+            raise UserError("--ablate-vectors changes a split's vectors; use it with fairseq-generate")
         self.detokenizer.finished.clear()
         self._articles[TYPED] = [segment(line) for line in lines]
         inputs = self.data.pipeline.inputs([article.sentences for article in self._articles[TYPED]])

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from headgen_plugin.decoding.options import Case, Options
 from headgen_plugin.errors import UserError
+from headgen_plugin.vectors.ablation import Ablation
 
 SEARCH_FLAGS: dict[str, dict[str, Any]] = {
     "max_chars": {"type": int, "metavar": "N", "help": "the most characters in a headline"},
@@ -22,6 +23,7 @@ SEARCH_FLAGS: dict[str, dict[str, Any]] = {
 OTHER_FLAGS: dict[str, dict[str, Any]] = {
     "eval_rouge": {"action": "store_true", "help": "log ROUGE in validation, as --best-checkpoint-metric rouge does"},
     "valid_beam": {"type": int, "metavar": "N", "help": "the beam for validation ROUGE (default: 3)"},
+    "ablate_vectors": {"choices": get_args(Ablation), "help": "replace each article's sentence vectors"},
     "autocast": {"action": "store_true", "help": "multiply in bfloat16; faster on hardware that has it"},
 }
 VALID_BEAM = 3

@@ -1,6 +1,7 @@
 """The files of a pretrained model, from a folder or from Hugging Face."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def model_folder(model: str, files: Sequence[str]) -> Path:
         require_t5_extra()
         folder = _cached(model)
         if folder is None or _missing(folder, files):
-            folder = _download(model, files)
+            folder = download(model, ["config.json", *files])
     assert folder is not None
     if missing := _missing(folder, files):
         raise UserError(f"{model} has no {missing[0]}; choose a T5-family model with safetensors weights")
@@ -40,13 +41,29 @@ def _cached(model: str) -> Path | None:
     return Path(path).parent if isinstance(path, str) else None
 
 
-def _download(model: str, files: Sequence[str]) -> Path:
+def download(model: str, files: Sequence[str], ignore: Sequence[str] = ()) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(model, allow_patterns=["config.json", *files]))
+        return Path(snapshot_download(model, allow_patterns=list(files), ignore_patterns=list(ignore)))
     except Exception as error:  # The hub's client passes on whatever its HTTP library raises.
         raise UserError(
             f"can't download {model} from Hugging Face ({type(error).__name__}); check the name and the network. "
             "It is needed once, and is then cached under HF_HOME"
         ) from error
+
+
+@contextmanager
+def quiet_transformers() -> Iterator[None]:
+    """Load a model without progress bars, and without warnings about weights that the caller checks or doesn't use."""
+    from transformers import logging
+
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()

@@ -4,7 +4,7 @@ A data directory and a bundle hold the same pipeline files, so training, fairseq
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -13,17 +13,21 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from headgen_plugin.files import checksum, fingerprint, read_json
+from headgen_plugin.errors import UserError
+from headgen_plugin.files import checksum, fingerprint, read_json, verify
 from headgen_plugin.text.segmenting import TextRules
 from headgen_plugin.text.subwords import END, Subwords
 from headgen_plugin.text.t5_subwords import load_subwords
 from headgen_plugin.vectors.doc2vec import ARRAYS_FILE, SETTINGS_FILE, Doc2Vec
+from headgen_plugin.vectors.transformer import ARCHIVE_FILE, TransformerEncoder
 
 RULES_FILE = "text-rules.json"
 SUBWORDS_FILE = "subwords.model"
 STYLE_FILE = "style.json"
+ENCODER_FILE = "sentence-encoder.json"
+"""Describes a sentence encoder other than Doc2Vec."""
 INPUT_FILES = (RULES_FILE, SUBWORDS_FILE, ARRAYS_FILE, SETTINGS_FILE)
-"""The files that give a model's inputs their meaning. The style can change under a model; these can't."""
+"""With Doc2Vec, the files that give a model's inputs their meaning. The style can change under a model; these can't."""
 PIPELINE_FILES = (*INPUT_FILES, STYLE_FILE)
 MAX_OPENING_TOKENS = 400
 
@@ -44,6 +48,13 @@ class Style:
     lexicon: list[str]
 
 
+@dataclass(frozen=True)
+class OtherEncoder:
+    kind: Literal["sentence-transformers", "given"]
+    name: str
+    dim: int
+
+
 class TextPipeline:
     """The pipeline files in a folder. Each is read when it is first needed."""
 
@@ -59,8 +70,54 @@ class TextPipeline:
         return load_subwords((self.folder / SUBWORDS_FILE).read_bytes())
 
     @cached_property
+    def other_encoder(self) -> OtherEncoder | None:
+        path = self.folder / ENCODER_FILE
+        try:
+            return OtherEncoder(**read_json(path)) if path.is_file() else None
+        except TypeError as error:
+            raise UserError(f"{path} is damaged; restore it, or make its folder again") from error
+
+    @cached_property
     def encoder(self) -> Doc2Vec:
+        self.require_doc2vec()
         return Doc2Vec.load(self.folder)
+
+    def require_doc2vec(self) -> None:
+        if self.other_encoder:
+            raise UserError(
+                f"this model reads Doc2Vec's word vectors, and {self.folder} was made with {self.other_encoder.name}; "
+                "choose another --arch, or prepare without --encoder"
+            )
+
+    @cached_property
+    def transformer(self) -> TransformerEncoder:
+        self.require_encoder()
+        return TransformerEncoder(self.folder)
+
+    @property
+    def vector_dim(self) -> int:
+        return (self.other_encoder or self.encoder).dim
+
+    @property
+    def takes_given_vectors(self) -> bool:
+        return self.other_encoder is not None and self.other_encoder.kind == "given"
+
+    def require_encoder(self) -> None:
+        if self.takes_given_vectors:
+            raise UserError(
+                f"{self.folder} was made from precomputed vectors, so it has no encoder for new articles; "
+                "run headgen prepare --like with --encoder VECTORS.npz, and decode with fairseq-generate"
+            )
+
+    @property
+    def input_files(self) -> tuple[str, ...]:
+        if not self.other_encoder:
+            return INPUT_FILES
+        return (RULES_FILE, SUBWORDS_FILE, ENCODER_FILE, *([] if self.takes_given_vectors else [ARCHIVE_FILE]))
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (*self.input_files, STYLE_FILE)
 
     @cached_property
     def style(self) -> Style:
@@ -68,19 +125,25 @@ class TextPipeline:
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint([checksum(self.folder / name) for name in INPUT_FILES])
+        return fingerprint([checksum(self.folder / name) for name in self.input_files])
 
     def inputs(self, articles: Sequence[Sequence[str]]) -> list[ModelInput]:
         """The model's input for each article, given as its sentences."""
-        vectors = self.vectors([[self.rules.lower_words(sentence) for sentence in article] for article in articles])
+        vectors = self.sentence_vectors(articles)
         return [
             ModelInput([*self.opening(article), END], rows) for article, rows in zip(articles, vectors, strict=True)
         ]
 
+    def sentence_vectors(self, articles: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """Each article's sentence vectors, from any encoder."""
+        if not self.other_encoder:
+            return self.vectors([[self.rules.lower_words(sentence) for sentence in article] for article in articles])
+        vectors = self.transformer.encode([self.rules.mask(sentence) for article in articles for sentence in article])
+        return _by_article(vectors.reshape(-1, self.vector_dim), articles)
+
     def vectors(self, articles: Sequence[Sequence[Sequence[str]]]) -> list[np.ndarray]:
-        """Each article's sentence vectors, from its sentences' lower-cased words."""
-        vectors = self.encoder.infer([words for article in articles for words in article])
-        return np.split(vectors, list(accumulate(map(len, articles))))[:-1]
+        """Each article's Doc2Vec vectors, from its sentences' lower-cased words."""
+        return _by_article(self.encoder.infer([words for article in articles for words in article]), articles)
 
     def opening(self, sentences: Sequence[str]) -> list[int]:
         """The subwords that the word encoder reads."""
@@ -106,3 +169,14 @@ class TextPipeline:
         word_ends = list(accumulate(len(word.encode()) for word in words))
         sizes = (len(self.subwords.spellings[token].replace(b" ", b"")) for token in tokens[:-1])
         return [rows[bisect_right(word_ends, start)] for start in accumulate(sizes, initial=0)]
+
+
+def checked_pipeline(folder: Path, checksums: Mapping[str, str], remedy: str) -> TextPipeline:
+    pipeline = TextPipeline(folder)
+    verify(folder, checksums, checksums.keys() & {ENCODER_FILE}, remedy)  # It says which the other files are.
+    verify(folder, checksums, pipeline.files, remedy)
+    return pipeline
+
+
+def _by_article(vectors: np.ndarray, articles: Sequence[Sized]) -> list[np.ndarray]:
+    return np.split(vectors, list(accumulate(map(len, articles))))[:-1]

@@ -17,11 +17,15 @@ def write_vectors(folder: Path, split: str, articles: Iterable[np.ndarray], shap
     """Append each article's rows as they come, so that memory doesn't grow with the corpus."""
     vectors_file, offsets_file = store_files(split)
     offsets = array("q", [0])
+    header = {"descr": "<f2", "fortran_order": False, "shape": shape}
     with (folder / vectors_file).open("wb") as file:
-        np.lib.format.write_array_header_1_0(file, {"descr": "<f2", "fortran_order": False, "shape": shape})
+        np.lib.format.write_array_header_1_0(file, header)
         for vectors in articles:
             file.write(vectors.astype("<f2").tobytes())
             offsets.append(offsets[-1] + len(vectors))
+        # Precomputed vectors may follow another sentence split. NumPy leaves room in the header for any count.
+        file.seek(0)
+        np.lib.format.write_array_header_1_0(file, header | {"shape": (offsets[-1], shape[1])})
     np.save(folder / offsets_file, offsets)
 
 

@@ -171,3 +171,12 @@ def test_a_checkpoint_of_other_data_is_refused(topic_data, news_checkpoint):
     assert (
         f"{news_checkpoint} was trained with other subwords" in generate(topic_data, news_checkpoint, status=2).errors
     )
+
+
+def test_ablations_reach_both_searches_whatever_the_batch(news_data, news_checkpoint):
+    def scores(*flags):
+        return generate(news_data, news_checkpoint, "--beam", 2, *flags).scores
+
+    ablated = scores("--ablate-vectors", "other")
+    assert ablated != pytest.approx(scores(), abs=1e-3)
+    assert ablated == pytest.approx(scores("--ablate-vectors", "other", "--candidates", 1, "--batch-size", 2), abs=1e-3)

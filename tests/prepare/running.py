@@ -21,7 +21,7 @@ class Run(NamedTuple):
 
 
 def arguments(out, *flags):
-    return ["prepare", "--out", out, *(() if "--like" in flags else TINY), *flags]
+    return ["prepare", "--out", out, *(() if "--like" in flags else TINY[:2] if "--encoder" in flags else TINY), *flags]
 
 
 def prepare(out, *flags):
