@@ -8,10 +8,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from invented import invented, words
-
 from headgen_plugin import Headliner
 from headgen_plugin.corpus.readers import read_articles
+from headgen_plugin.evaluation.invented import invented, words
 from headgen_plugin.evaluation.rouge import Rouge
 
 RUNS: dict[str, dict[str, Any]] = {

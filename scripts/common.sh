@@ -105,7 +105,9 @@ train() {
     local data=$1 folder=$2 arch=$3 checkpoints=$2/checkpoints origin
     shift 3
     # fairseq would take a finished run on other articles, or from another model, for this one, and train nothing.
-    origin=$(cat -- "$data"/train.*.bin "$data"/doc2vec.* ${START_FILE:+"$START_FILE"} | cksum)
+    local encoder=("$data"/doc2vec.*)
+    [[ -e ${encoder[0]} ]] || encoder=("$data"/sentence-encoder.* "$data"/train.vectors.npy)
+    origin=$(cat -- "$data"/train.*.bin "${encoder[@]}" ${START_FILE:+"$START_FILE"} | cksum)
     if [[ -e $checkpoints/checkpoint_last.pt && -e $checkpoints/origin && $(<"$checkpoints/origin") != "$origin" ]]; then
         fail "$checkpoints was trained on other data or from another model; delete it, or choose another WORK_DIR"
     fi
@@ -134,12 +136,12 @@ train_system() {
     train "$work/data" "$work/$arch" "$arch" "$@"
 }
 
-# generate DATA FOLDER ARCH NAME: write FOLDER/NAME.hyp, the best checkpoint's headlines for DATA's test set.
+# generate DATA FOLDER ARCH NAME [FLAG...]: write FOLDER/NAME.hyp, the best checkpoint's headlines for DATA's test set.
 generate() {
     local data=$1 folder=$2 name=$4 search=(--grounding --well-formed)
     [[ " ${THESIS_SYSTEMS[*]} " != *" $3 "* ]] || search=(--beam 5 --unnormalized)
     run_with "$GENERATE_FLAGS" fairseq-generate "$data" --user-dir "$(headgen plugin-dir)" --task dual_source \
-        --path "$folder/checkpoints/checkpoint_best.pt" "${search[@]}" >"$folder/$name.log"
+        --path "$folder/checkpoints/checkpoint_best.pt" "${search[@]}" "${@:5}" >"$folder/$name.log"
     save "$folder/$name.hyp" run headgen collect "$folder/$name.log" --data "$data"
 }
 

@@ -58,3 +58,22 @@ def news_checkpoint(tmp_path_factory, news_data):
     flags = ("--max-epoch", 10, "--save-interval", 10, "--disable-validation")
     train(news_data, "dual_att_concat", folder, *TINY, *EVERY_PART, *QUICKLY, *flags)
     return folder / "checkpoint_last.pt"
+
+
+@pytest.fixture(scope="session")
+def work_dir(tmp_path_factory, news_data, news_checkpoint):
+    """Three systems' headlines for six articles, to be read only."""
+    from tests.workdirs import make_work
+
+    return make_work(tmp_path_factory.mktemp("compared") / "my work", news_data, news_checkpoint)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    from tests.browsing import CHROMIUM
+
+    assert CHROMIUM, "CI needs chromium on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)

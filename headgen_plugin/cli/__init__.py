@@ -4,7 +4,20 @@ import logging
 
 import typer
 
-from headgen_plugin.cli import collect, export, lead, passages, plugin_dir, prepare, score, serve, table, write
+from headgen_plugin.cli import (
+    collect,
+    export,
+    lead,
+    passages,
+    plugin_dir,
+    prepare,
+    report,
+    score,
+    serve,
+    survey,
+    table,
+    write,
+)
 from headgen_plugin.errors import exit_on_user_error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -15,6 +28,8 @@ app.command()(collect.collect)
 app.command()(export.export)
 app.command()(passages.passages)
 app.command()(score.score)
+app.command()(report.report)
+app.add_typer(survey.app, name="survey")
 app.command()(lead.lead)
 app.command()(table.table)
 app.command()(plugin_dir.plugin_dir)

@@ -1,11 +1,13 @@
 """`headgen score`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn
+from headgen_plugin.cli.scoring import Exceptions, Preset, Seed, Unicode
 
 
 def score(
@@ -14,22 +16,34 @@ def score(
         list[Path],
         typer.Argument(metavar="REF...", help="A text file with one line per item, or a corpus with headlines."),
     ],
-    preset: Annotated[str, typer.Option(help="gigaword (full length) or duc2004 (the first 75 bytes).")] = "gigaword",
+    preset: Preset = "gigaword",
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, which `headgen table` reads.")] = False,
-    unicode: Annotated[bool, typer.Option("--unicode", help="Keep every script, not only a-z and 0-9.")] = False,
-    exceptions: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="WordNet .exc files of irregular forms.")
-    ] = None,
+    unicode: Unicode = False,
+    exceptions: Exceptions = None,
     encoding: Encoding = "utf-8",
     article_column: ArticleColumn = None,
     headline_column: HeadlineColumn = None,
+    compare: Annotated[
+        list[Path] | None, typer.Option(metavar="HYP", help="Test these headlines against the first; repeatable.")
+    ] = None,
+    seed: Seed = 1,
 ) -> None:
     """Score headlines with ROUGE-1, -2 and -L, as Perl's ROUGE-1.5.5 does."""
     from headgen_plugin.corpus.columns import Columns
+    from headgen_plugin.evaluation import comparison
     from headgen_plugin.evaluation.rouge import Rouge
     from headgen_plugin.evaluation.score_files import score_files, summarise
 
     rouge = Rouge.preset(preset, unicode=unicode, exceptions=exceptions)
     columns = Columns(article_column, headline_column)
-    summary = summarise(score_files(hypotheses, references, rouge, encoding=encoding, columns=columns))
-    print(summary.model_dump_json(indent=2) if as_json else summary.as_text())
+    scores = {
+        str(path): score_files(path, references, rouge, encoding=encoding, columns=columns)
+        for path in (hypotheses, *(compare or ()))
+    }
+    if compare:
+        compared = comparison.compare(scores, str(hypotheses), seed)
+        tables = (compared.table(figure).markdown() for figure in comparison.FIGURES)
+        print(json.dumps(compared.as_json(), indent=2) if as_json else "\n\n".join(tables))
+    else:
+        summary = summarise(scores[str(hypotheses)])
+        print(summary.model_dump_json(indent=2) if as_json else summary.as_text())

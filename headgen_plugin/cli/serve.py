@@ -7,11 +7,14 @@ import typer
 from headgen_plugin.bundle import BATCH_SIZE
 from headgen_plugin.cli.write import BatchSize, Bf16, Model
 
+Host = Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")]
+
 
 def serve(
     model: Model = "fast",
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
     bf16: Bf16 = False,
     batch_size: BatchSize = BATCH_SIZE,
 ) -> None:

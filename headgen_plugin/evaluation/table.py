@@ -5,6 +5,7 @@ from pathlib import Path
 
 from headgen_plugin.errors import UserError
 from headgen_plugin.evaluation.score_summary import ScoreSummary
+from headgen_plugin.evaluation.typeset import aligned
 
 
 def read_systems(arguments: Sequence[str]) -> dict[str, ScoreSummary]:
@@ -30,7 +31,7 @@ def markdown_table(systems: Mapping[str, ScoreSummary], title: str | None = None
         values = (value for score in summary.metrics().values() for value in (score.recall, score.precision, score.f1))
         rows.append([name.replace("|", r"\|"), *(f"{value:.2f}" for value in values)])
     heading = [f"### {title}", ""] if title else []
-    return "\n".join([*heading, *_aligned(rows), "", f"Signature: `{first.signature}`"])
+    return "\n".join([*heading, *aligned(rows), "", f"Signature: `{first.signature}`"])
 
 
 def _check_comparable(systems: Mapping[str, ScoreSummary]) -> None:
@@ -43,11 +44,3 @@ def _check_comparable(systems: Mapping[str, ScoreSummary]) -> None:
     if len(set(sizes.values())) > 1:
         listed = ", ".join(f"{name}: {size} items" for name, size in sizes.items())
         raise UserError(f"These scores come from different test sets ({listed}). Make one table per test set.")
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Markdown lines, padded so that they also read well in a terminal."""
-    name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    header, *body = ([name.ljust(name_width), *map(str.rjust, cells, widths)] for name, *cells in rows)
-    rule = ["-" * name_width, *(":".rjust(width, "-") for width in widths)]
-    return [f"| {' | '.join(cells)} |" for cells in (header, rule, *body)]

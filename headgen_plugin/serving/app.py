@@ -8,31 +8,18 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
-from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
-from starlette.requests import ClientDisconnect
 
 from headgen_plugin.bundle import BATCH_SIZE
 from headgen_plugin.bundle.headliner import Headliner
-from headgen_plugin.errors import UserError
 from headgen_plugin.serving import limits, schemas
 from headgen_plugin.serving.metrics import Measured
+from headgen_plugin.serving.pages import add_page
 from headgen_plugin.serving.service import Service
 
 STATIC = Path(__file__).parent / "static"
-_PAGE = {
-    "/": ("index.html", "text/html"),
-    "/editor.css": ("editor.css", "text/css"),
-    "/editor.js": ("editor.js", "text/javascript"),
-    "/icon.svg": ("icon.svg", "image/svg+xml"),
-}
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
-}
 _REFUSALS = {
     401: "The server has an API key, and the request lacks it.",
     408: f"The body took over {limits.BODY_SECONDS:g} seconds to arrive.",
@@ -43,7 +30,6 @@ _REFUSALS = {
 }
 _REQUESTS: list[type[BaseModel]] = [schemas.HeadlinesRequest, schemas.AttentionRequest]
 _SCHEMA_PLACE = "#/components/schemas/{model}"
-_CLIENT_LEFT = 499  # nginx's code. Only the metrics see it.
 
 
 def create_app(headliner: Headliner, *, api_key: str | None = None, batch_size: int = BATCH_SIZE) -> FastAPI:
@@ -57,8 +43,6 @@ def create_app(headliner: Headliner, *, api_key: str | None = None, batch_size: 
     # FastAPI's pages of documentation would load their scripts from another site.
     app = FastAPI(title="headgen", version=version("headgen"), lifespan=lifespan, docs_url=None, redoc_url=None)
     app.add_middleware(Measured, metrics=service.metrics)
-    app.add_exception_handler(UserError, _refuse)
-    app.add_exception_handler(ClientDisconnect, _drop)
     guarded = [Depends(_key_check(api_key))] if api_key else []
 
     @app.post("/v1/headlines", dependencies=guarded, **_described(schemas.HeadlinesRequest))
@@ -81,8 +65,7 @@ def create_app(headliner: Headliner, *, api_key: str | None = None, batch_size: 
         """Prometheus's text format."""
         return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
-    for path, (name, media_type) in _PAGE.items():
-        app.get(path, include_in_schema=False)(_static(name, media_type))
+    add_page(app, STATIC)
     _add_request_schemas(app)
     return app
 
@@ -96,23 +79,6 @@ def _key_check(key: str) -> Callable[..., Awaitable[None]]:
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
 
     return check
-
-
-def _static(name: str, media_type: str) -> Callable[[], Awaitable[Response]]:
-    content = (STATIC / name).read_bytes()
-
-    async def send() -> Response:
-        return Response(content, media_type=media_type, headers=_PAGE_HEADERS)
-
-    return send
-
-
-async def _refuse(request: Request, error: Exception) -> Response:
-    return JSONResponse({"detail": str(error)}, 422)
-
-
-async def _drop(request: Request, error: Exception) -> Response:
-    return Response(status_code=_CLIENT_LEFT)
 
 
 def _described(body: type[BaseModel]) -> dict[str, Any]:

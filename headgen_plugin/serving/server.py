@@ -3,13 +3,11 @@
 import gc
 import logging
 import os
-import socket
 from ipaddress import ip_address
-
-import uvicorn
 
 from headgen_plugin.errors import UserError
 from headgen_plugin.serving import limits
+from headgen_plugin.serving.listening import bind, run_server
 
 KEY_VARIABLE = "HEADGEN_API_KEY"
 logger = logging.getLogger(__name__)
@@ -17,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 def serve(model: str, host: str, port: int, *, bf16: bool, batch_size: int) -> None:
     key = _api_key()
-    with _bind(host, port) as listener:
+    with bind(host, port) as listener:
         from headgen_plugin.bundle.headliner import Headliner
         from headgen_plugin.serving.app import create_app
 
@@ -26,14 +24,11 @@ def serve(model: str, host: str, port: int, *, bf16: bool, batch_size: int) -> N
         app = create_app(headliner, api_key=key, batch_size=batch_size)
         # Otherwise every full collection walks all of torch's objects, and each waiting request pays for it.
         gc.freeze()
-        listener.listen()
-        address, port = listener.getsockname()[:2]
-        if key is None and not ip_address(address).is_loopback:
+        if key is None and not ip_address(listener.getsockname()[0]).is_loopback:
             logger.warning(
                 "Anyone who can reach this machine can use the model; set %s to ask for a key.", KEY_VARIABLE
             )
-        print(f"Serving on http://{f'[{address}]' if ':' in address else address}:{port}", flush=True)
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False)).run([listener])
+        run_server(app, listener)
 
 
 def _api_key() -> str | None:
@@ -42,19 +37,3 @@ def _api_key() -> str | None:
     if key is not None and not (key and all("!" <= character <= "~" for character in key)):
         raise UserError(f"{KEY_VARIABLE} must be visible ASCII characters with no space; mend it, or unset it")
     return key
-
-
-def _bind(host: str, port: int) -> socket.socket:
-    try:
-        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-    except (OSError, UnicodeError) as error:
-        raise UserError(f"can't find the host {host!r}; give --host an address of this machine") from error
-    # asyncio turns off Nagle's algorithm, which adds 40 ms to an answer, only if the socket names its protocol.
-    listener = socket.socket(family, kind, protocol)
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    try:
-        listener.bind(address)
-    except OSError as error:
-        listener.close()
-        raise UserError(f"can't listen on {host}:{port} ({error.strerror}); choose another --port or --host") from error
-    return listener

@@ -2,17 +2,21 @@
 
 import shutil
 from functools import partial
+from typing import get_args
 
 import pytest
 
 from headgen_plugin.nn.architectures import THESIS_SYSTEMS
 from headgen_plugin.nn.config import T5Config
+from headgen_plugin.report.findings import ABLATIONS, RECALL
+from headgen_plugin.vectors.ablation import Ablation
 from tests.scripts.shell import calls, real_python, script, stand_in, value
 
 HEADGEN = """
 if [[ $1 == prepare ]]; then
     while [[ $1 != --out ]]; do shift; done
     mkdir -p "$2" && cp "my corpus/train.jsonl" "$2/train.a.bin" && touch "$2/doc2vec.json"
+    cp "my corpus/test.jsonl" "$2/test.records.jsonl"
 else
     echo "$1"
 fi
@@ -44,6 +48,7 @@ def run(tmp_path):
         "demo.sh fast best",
         "demo.sh --fast",
         "pipeline.sh corpus",
+        "compare.sh corpus",
         "pipeline.sh corpus --max-epoch 1",
         "finetune.sh fast corpus",
         "distill.sh best corpus",
@@ -137,3 +142,31 @@ def test_the_thesis_run_trains_six_systems_once_and_tabulates_both_test_sets(run
     assert all(search[-3:] == ["--beam", "5", "--unnormalized"] for search in searches)
     for table, name in zip(calls(tmp_path, "headgen", "table"), ["duc2004", "score"], strict=True):
         assert table[2:] == [f"{arch}=my work/{arch}/{name}.json" for arch in THESIS_SYSTEMS]
+
+
+def test_compare_trains_the_six_once_and_studies_one(run, tmp_path):
+    run("compare.sh", *PLACES, "--max-epoch", 1, SIZE="small")
+    trained = [value(call, "--arch") for call in calls(tmp_path, "fairseq-train")]
+    assert trained == [f"{name}_small" for name in THESIS_SYSTEMS]
+    studied = [call[-2:] for call in calls(tmp_path, "fairseq-generate") if "dual_att_concat" in value(call, "--path")]
+    assert [" ".join(flags) for flags in studied[1:]] == [
+        *(f"--ablate-vectors {name}" for name in get_args(Ablation)),
+        *("--boost 0.1", "--boost 1", "--min-chars 75"),
+    ]
+    written = {path.name for path in (tmp_path / "my work" / "dual_att_concat_small").glob("*.hyp")}
+    assert written == {"test.hyp", *(f"test.{name}.hyp" for name in ABLATIONS | RECALL)}
+    assert calls(tmp_path)[-1] == ["headgen", "report", "my work", "--out", "my work/report.html"]
+
+    (tmp_path / "calls").unlink()
+    run("compare.sh", *PLACES, "--max-epoch", 1, SIZE="small")
+    assert calls(tmp_path, "fairseq-train") == calls(tmp_path, "fairseq-generate") == []
+
+
+def test_compare_decodes_again_for_a_new_model_or_test_set(run, tmp_path):
+    run("compare.sh", *PLACES, "dual_att_mean")
+    for changed in "my work/dual_att_mean/checkpoints/checkpoint_best.pt", "my corpus/test.jsonl":
+        (tmp_path / "calls").unlink()
+        (tmp_path / changed).write_text("changed")
+        run("compare.sh", *PLACES, "dual_att_mean", STUDY="")
+        assert len(calls(tmp_path, "fairseq-generate")) == 8
+    assert "STUDY names other" in run("compare.sh", *PLACES, STUDY="other", status=2).stderr

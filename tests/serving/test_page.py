@@ -1,45 +1,19 @@
 """The editor's page in headless Chromium."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browsing import needs_chromium, visiting
 from tests.bundle.stored import ARTICLES, headliner
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM and "CI" not in os.environ, reason="chromium isn't on PATH")
+pytestmark = needs_chromium
 ARTICLE = ARTICLES[5]
-PATIENCE = 120_000
-
-
-@pytest.fixture(scope="module")
-def browser():
-    assert CHROMIUM, "CI needs chromium on PATH"
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
 def visit(serve, browser):
-    """Opens the page. Afterwards, it must have had no script error, and asked no other site for anything."""
-    urls, requests, errors = [], [], []
-
-    def open_page(**settings):
-        page = context.new_page()
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error))
-        urls.append(serve(**settings) + "/")
-        page.goto(urls[-1])
-        return page
-
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        context.set_default_timeout(PATIENCE)
-        yield open_page
-    assert errors == []
-    assert [url for url in requests if not url.startswith(tuple(urls))] == []
+    with visiting(browser, permissions=["clipboard-read", "clipboard-write"]) as open_page:
+        yield lambda **settings: open_page(serve(**settings) + "/")
 
 
 def submit(page, article, status="5 headlines"):

@@ -4,7 +4,7 @@ It is a check on the search, so it imports nothing from headgen and reads number
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 
 _UNITS = (
@@ -44,15 +44,24 @@ def words(text: str) -> list[str]:
     return _WORD.findall(_DOTTED.sub(lambda letters: letters[0].replace(".", ""), text))
 
 
-def invented(headline: str, article: str, common: set[str]) -> list[str]:
-    """`headline` is in sentence case. `common` holds lower-case words, any of which may open it with a capital."""
+def names_and_numbers(
+    headline: str, article: str, common: Collection[str], title_case: bool = False
+) -> Iterator[tuple[str, bool]]:
+    """Each of the headline's, and whether the article has it.
+
+    `common` holds lower-case words. A capital makes no name of one at the start, or anywhere in title case.
+    """
     known = {word.lower() for word in words(article)}
     values = {value for _, value in numbers(article)}
-    missing = [spelled for spelled, value in numbers(headline) if value not in values]
+    yield from ((spelled, value in values) for spelled, value in numbers(headline))
     for place, word in enumerate(words(headline)):
         key = word.lower()
         forms = {key, key + "s", key + "es", key.removesuffix("s"), key.removesuffix("es")}
-        opens = place == 0 and word.istitle() and key in common
-        if word != key and not opens and key not in VALUES and known.isdisjoint(forms):
-            missing.append(word)
-    return missing
+        plain = (title_case or place == 0) and word.istitle() and key in common
+        if word != key and not plain and key not in VALUES:
+            yield word, not known.isdisjoint(forms)
+
+
+def invented(headline: str, article: str, common: Collection[str]) -> list[str]:
+    """Those that the article lacks, for a headline in sentence case."""
+    return [text for text, found in names_and_numbers(headline, article, common) if not found]

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.invented import invented
+from headgen_plugin.evaluation.invented import invented
 
 ARTICLE = "Nigeria's U.S. envoy said seventeen of 1,200 Russians paid $4.2 billion on May 3."
 
@@ -18,5 +18,5 @@ ARTICLE = "Nigeria's U.S. envoy said seventeen of 1,200 Russians paid $4.2 billi
         ("UN envoy speaks", ["UN"]),
     ],
 )
-def test_the_benchmarks_check_finds_what_the_article_lacks(headline, missing):
+def test_the_check_finds_what_the_article_lacks(headline, missing):
     assert invented(headline, ARTICLE, {"police", "un"}) == missing

@@ -1,0 +1,35 @@
+"""`headgen report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from headgen_plugin.cli.scoring import Exceptions, Preset, Seed, TestSet, Unicode, Works
+
+
+def report(
+    works: Works,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The page to write.  [default: WORK_DIR/report.html]")
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="SYSTEM", help="Test against it.  [default: headgen_baseline, or else lead]")
+    ] = None,
+    article: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Draw its heat maps; repeatable.  [default: the first two]")
+    ] = None,
+    test_set: TestSet = "test",
+    preset: Preset = "gigaword",
+    unicode: Unicode = False,
+    exceptions: Exceptions = None,
+    seed: Seed = 1,
+) -> None:
+    """Compare the systems in a work folder: one HTML page, and its figures as JSON, Markdown and LaTeX."""
+    from headgen_plugin.evaluation.rouge import Rouge
+    from headgen_plugin.evaluation.workdir import Results
+    from headgen_plugin.report.run import write_report
+
+    rouge = Rouge.preset(preset, unicode=unicode, exceptions=exceptions)
+    out = out or works[0] / "report.html"
+    print(write_report(Results(works, test_set), out, rouge, baseline=baseline, ids=article or (), seed=seed))

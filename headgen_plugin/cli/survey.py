@@ -1,0 +1,60 @@
+"""`headgen survey`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from headgen_plugin.cli.scoring import Seed, TestSet, Works
+from headgen_plugin.cli.serve import Host, Port
+
+app = typer.Typer(help="Have people rate the systems' headlines, blind.", no_args_is_help=True, rich_markup_mode=None)
+File = Annotated[Path, typer.Argument(metavar="SURVEY", help="The file from `survey create`.")]
+
+
+@app.command()
+def create(
+    works: Works,
+    out: Annotated[Path, typer.Option(metavar="SURVEY", help="The SQLite file to write.")],
+    articles: Annotated[int, typer.Option(min=1, metavar="N", help="How many test articles to draw.")] = 25,
+    system: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A system to include; repeatable.  [default: all]")
+    ] = None,
+    test_set: TestSet = "test",
+    seed: Seed = 1,
+) -> None:
+    """Draw articles, and mix the systems' headlines with the reference."""
+    from headgen_plugin.evaluation.workdir import Results
+    from headgen_plugin.survey.sample import draw
+    from headgen_plugin.survey.store import Survey
+
+    items = draw(Results(works, test_set), system or (), articles, seed)
+    Survey.create(out, items, seed)
+    print(f"{out}: {len(items)} articles, with the headlines of {', '.join(items[0].headlines)}")
+
+
+@app.command()
+def serve(survey: File, host: Host = "127.0.0.1", port: Port = 8001) -> None:
+    """Serve the raters' page. Each answer is stored before it is acknowledged."""
+    from headgen_plugin.survey.app import serve
+    from headgen_plugin.survey.store import Survey
+
+    serve(Survey(survey), host, port)
+
+
+@app.command()
+def results(
+    survey: File,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write every answer to this file.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Print each system's means and intervals, and the raters' agreement."""
+    from headgen_plugin.output.escaping import json_text
+    from headgen_plugin.survey import results
+    from headgen_plugin.survey.store import Survey
+
+    answers = Survey(survey).answers()
+    if csv:
+        results.write_csv(csv, answers)
+    summary = results.summarise(answers)
+    print(json_text(summary) if as_json else results.table(summary).markdown())

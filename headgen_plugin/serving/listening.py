@@ -1,0 +1,31 @@
+"""Taking a port, and serving on it."""
+
+import socket
+
+import uvicorn
+from fastapi import FastAPI
+
+from headgen_plugin.errors import UserError
+
+
+def bind(host: str, port: int) -> socket.socket:
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+    except (OSError, UnicodeError) as error:
+        raise UserError(f"can't find the host {host!r}; give --host an address of this machine") from error
+    # asyncio turns off Nagle's algorithm, which adds 40 ms to an answer, only if the socket names its protocol.
+    listener = socket.socket(family, kind, protocol)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind(address)
+    except OSError as error:
+        listener.close()
+        raise UserError(f"can't listen on {host}:{port} ({error.strerror}); choose another --port or --host") from error
+    return listener
+
+
+def run_server(app: FastAPI, listener: socket.socket) -> None:
+    listener.listen()
+    address, port = listener.getsockname()[:2]
+    print(f"Serving on http://{f'[{address}]' if ':' in address else address}:{port}", flush=True)
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False)).run([listener])

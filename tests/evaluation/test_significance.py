@@ -1,0 +1,77 @@
+import json
+
+import numpy as np
+import pytest
+
+from headgen_plugin.evaluation.significance import holm, intervals, paired_test
+from headgen_plugin.evaluation.typeset import Table
+from tests.fairseq_layer.commands import headgen
+from tests.workdirs import write_headlines
+
+
+def equal_systems(items, pairs):
+    """Scores as ROUGE gives them: skewed, often tied, and sharing each article's difficulty."""
+    random = np.random.default_rng(0)
+    difficulty = random.beta(1, 3, size=(items, pairs))
+    return 12.5 * random.binomial(8, difficulty), 12.5 * random.binomial(8, difficulty)
+
+
+@pytest.mark.parametrize("items", [40, 300])
+def test_equal_systems_are_told_apart_one_time_in_twenty(items):
+    one, other = equal_systems(items, 2000)
+    assert 0.025 < (paired_test(one - other, draws=999) <= 0.05).mean() < 0.06
+
+
+def test_a_real_gain_is_found():
+    one, other = equal_systems(300, 200)
+    assert (paired_test(one + 4 - other, draws=999) <= 0.05).mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("differences", "p"), [([1] * 5, 2 / 32), ([0.1, 0.2, -0.3], 1), ([3, 2, -1], 4 / 8), ([0], 1)]
+)
+def test_p_is_the_share_of_sign_patterns_that_reach_the_observed_sum(differences, p):
+    assert paired_test(np.array(differences, dtype=float)[:, None])[0] == pytest.approx(p, abs=0.012)
+
+
+def test_intervals_cover_the_true_mean_95_times_in_100():
+    scores, _ = equal_systems(200, 1000)
+    low, high = intervals(scores, draws=1000).T
+    assert 0.925 < ((low < 25) & (high > 25)).mean() < 0.97
+
+
+def test_the_seed_decides_the_draws():
+    scores = np.random.default_rng(0).normal(size=(30, 1))
+    for function in intervals, paired_test:
+        assert function(scores, 1).tolist() == function(scores, 1).tolist() != function(scores, 2).tolist()
+
+
+def test_holm_multiplies_by_the_tests_that_remain():
+    assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+
+
+def test_score_compares_files_from_any_tool(tmp_path):
+    files = {
+        "ref": "red fox runs far",
+        "old": "red fox sat down",
+        "new": "red fox runs far",
+        "same": "red fox sat down",
+    }
+    for name, line in files.items():
+        write_headlines(tmp_path / name, [line] * 12)
+    ref, old, new, same = (str(tmp_path / name) for name in files)
+    arguments = "score", old, ref, "--compare", new, "--compare", same
+    systems = json.loads(headgen(*arguments, "--json").text)["systems"]
+    before, better, equal = (systems[name]["rouge1"]["f1"] for name in (old, new, same))
+    assert (before["mean"], before["p"], better["difference"], equal["p"]) == (50, None, 50, 1)
+    assert better["p_holm"] == 2 * better["p"] < 0.005
+    assert "+50.00" in headgen(*arguments).text
+    write_headlines(tmp_path / "new", ["short"])
+    assert f"{new} has 1 lines" in headgen(*arguments, status=2).errors
+
+
+def test_a_cell_stays_text_in_markdown_and_latex():
+    table = Table("T", ["System", "Δ"], [["a_b|<i>\\input{x}50%", "<0.001*"]])
+    assert r"| a_b\|\<i>\\input{x}50% | <0.001* |" in table.markdown()
+    escaped = r"a\_b\textbar{}\textless{}i\textgreater{}\textbackslash{}input\{x\}50\% & \textless{}0.001{*} \\"
+    assert escaped in table.latex().splitlines()

@@ -1,0 +1,86 @@
+"""The real server, with a browser, and killed."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from itertools import product
+from threading import Semaphore
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from headgen_plugin.survey.results import QUESTIONS
+from headgen_plugin.survey.store import Item, Survey
+from tests.browsing import needs_chromium, visiting
+from tests.workdirs import FORMULA, SCRIPT
+
+
+@pytest.fixture
+def start():
+    def start_server(survey, port=0):
+        command = [sys.executable, "-m", "headgen_plugin", "survey", "serve", survey.path, "--port", str(port)]
+        server = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        stack.callback(server.kill)
+        return server, server.stdout.readline().split()[-1]
+
+    with ExitStack() as stack:
+        yield start_server
+
+
+def make(folder, articles):
+    items = [Item(str(n), f"Story {n} has {SCRIPT}.", {"reference": FORMULA, "model": SCRIPT}) for n in range(articles)]
+    return Survey.create(folder / "survey.db", items, seed=1)
+
+
+def test_killing_the_server_loses_no_answer_that_it_acknowledged(start, tmp_path):
+    survey, acknowledged, progress = make(tmp_path, 200), [], Semaphore(0)
+    server, url = start(survey)
+
+    def rate(name):
+        with httpx.Client(base_url=url, trust_env=False, timeout=60) as client, suppress(httpx.TransportError):
+            token, tasks = client.post("/raters", json={"name": name}).json()["token"], survey.tasks(name)
+            for article, headline, question in product(range(200), range(2), QUESTIONS):
+                rating = {"article": article, "headline": headline, "question": question, "score": article % 10 + 1}
+                client.put(f"/raters/{token}/answer", json=rating).raise_for_status()
+                acknowledged.append((name, tasks[article].headlines[headline][0], question, rating["score"]))
+                progress.release()
+
+    with ThreadPoolExecutor() as pool:
+        raters = pool.map(rate, ["Ann", "Bo", "Cy"])
+        assert all(progress.acquire(timeout=60) for _ in range(40))
+        server.kill()
+        list(raters)
+    stored = {(one.rater, one.headline, one.question, one.score) for one in Survey(survey.path).answers()}
+    assert set(acknowledged) <= stored and len(stored) < 2400
+
+
+@needs_chromium
+def test_a_rater_uses_the_keyboard_alone_outlives_a_restart_and_comes_back(start, browser, tmp_path):
+    survey = make(tmp_path, 2)
+    server, url = start(survey)
+    with visiting(browser) as visit:
+        page = visit(url)
+        expect(page.get_by_label("Your name")).to_be_focused()
+        page.keyboard.type("Zoë\n")
+        expect(page.locator("#text")).to_contain_text(SCRIPT)
+        assert sorted(page.locator("h3").all_text_contents()) == sorted([FORMULA, SCRIPT])
+        page.keyboard.type("7032\n")
+        expect(page.get_by_role("status")).to_have_text("Saved. 1 of 2 articles rated.")
+
+        server.kill()
+        server.wait()
+        page.keyboard.press("ArrowRight")
+        expect(page.get_by_role("status")).to_contain_text("Not saved")
+        start(survey, url.rpartition(":")[2])
+        expect(page.get_by_role("status")).to_contain_text("Saved.")
+
+        again = visit(url)
+        expect(again.locator("#place")).to_have_text("Article 2 of 2")
+        expect(again.get_by_role("radio", name="2", exact=True).first).to_be_checked()
+    with visiting(browser) as visit:
+        expect(visit(page.url).locator("#who")).to_have_text("Zoë")
+    first, second = survey.tasks("Zoë")
+    asked = [(number, question) for number, _ in [*first.headlines, *second.headlines] for question in QUESTIONS]
+    assert survey.scores("Zoë") == dict(zip(asked, [7, 10, 3, 2, 2], strict=False))
