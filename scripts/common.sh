@@ -79,6 +79,11 @@ check_architectures() {
     done
 }
 
+# annotation_flag ARCH...: print --annotate if any of them reads tags or facts.
+annotation_flag() {
+    [[ " $* " != *" feature_rich"* && " $* " != *" ftsum_"* ]] || echo --annotate
+}
+
 # of_bundle MODEL ATTRIBUTE: print an attribute of the bundle, or fail with the reason why it isn't one.
 of_bundle() {
     python3 -Pc '

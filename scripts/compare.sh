@@ -1,19 +1,19 @@
 #!/usr/bin/env bash
 # Train and decode several systems on one corpus, and write their report. Run it again to continue, or to add systems.
 USAGE='[SIZE=small] [STUDY="ARCH..."] [PREPARE_FLAGS=...] [GENERATE_FLAGS=...] [REPORT_FLAGS=...]
-       compare.sh CORPUS_DIR WORK_DIR [ARCH...] [fairseq-train flags...]'
+       compare.sh CORPUS_DIR WORK_DIR [ARCH|lead|bm25...] [fairseq-train flags...]'
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 need_operands 2 "$@"
 
-corpus=$1 work=$2 systems=()
+corpus=$1 work=$2 systems=() untrained=()
 shift 2
 while [[ $1 && $1 != -* ]]; do
-    systems+=("$1")
+    if [[ $1 == lead || $1 == bm25 ]]; then untrained+=("$1"); else systems+=("$1"); fi
     shift
 done
 [[ -z $SIZE || $SIZE == small ]] || fail "SIZE is $SIZE; set it to small, or unset it for the thesis's size"
-((${#systems[@]})) || systems=("${THESIS_SYSTEMS[@]/%/${SIZE:+_small}}")
+((${#systems[@]} + ${#untrained[@]})) || systems=("${THESIS_SYSTEMS[@]/%/${SIZE:+_small}}")
 
 # The thesis puts one system through its experiments. Each costs seven more decodings.
 default_study() {
@@ -42,6 +42,15 @@ decode() {
     echo "$origin" >"$folder/$2.origin"
 }
 
+# baseline NAME: the headlines of a system that needs no training.
+baseline() {
+    local index=()
+    [[ $1 != bm25 ]] || index=(--train "$work/data/train.records.jsonl")
+    mkdir -p -- "$work/$1"
+    save "$work/$1/test.hyp" run headgen "$1" "$work/data/test.records.jsonl" "${index[@]}"
+    score "$work/data" "$work/$1/test.hyp" "$work/$1/score.json"
+}
+
 experiments() {
     local ablation
     for ablation in random first zero other; do
@@ -59,7 +68,13 @@ done
 need_install
 check_architectures "${systems[@]}"
 
-prepare_corpus "$corpus" "$work/data"
+# Annotations from an earlier run stay, since the report reads every system in the folder.
+read -ra needs <<<"$(annotation_flag "${systems[@]}")"
+[[ ! -e $work/data/word-frequencies.json ]] || needs=(--annotate)
+prepare_corpus "$corpus" "$work/data" "${needs[@]}"
+for name in "${untrained[@]}"; do
+    baseline "$name"
+done
 for arch in "${systems[@]}"; do
     train_system "$work" "$arch" "$@"
     decode "$arch" test

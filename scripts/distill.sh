@@ -32,7 +32,8 @@ fi
 # Without a validation file, a share of the pairs is held out.
 sources=("$work/labelled.jsonl" "${archive[@]}")
 [[ ! -e ${valid[0]} ]] || sources=(--train "${sources[@]}" --valid "${valid[@]}")
-run_with "$PREPARE_FLAGS" headgen prepare "${sources[@]}" --out "$work/data" >&2
+read -ra needs <<<"$(annotation_flag "$arch")"
+run_with "$PREPARE_FLAGS" headgen prepare "${sources[@]}" "${needs[@]}" --out "$work/data" >&2
 train_system "$work" "$arch" "$@"
 run headgen export "$work/$arch/checkpoints/checkpoint_best.pt" --data "$work/data" --out "$work/bundle"
 echo "To use the new model: headgen write --model $(printf %q "$work/bundle") FILE" >&2

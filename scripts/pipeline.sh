@@ -14,14 +14,14 @@ fi
 need_install
 check_architectures "$arch"
 
-subwords=()
+read -ra needs <<<"$(annotation_flag "$arch")"
 if [[ $arch == sent2vec_t5 ]]; then
     pretrained=$(flag_value --pretrained "$@" ||
         python3 -Pc 'from headgen_plugin.nn.config import T5Config; print(T5Config.pretrained)')
-    subwords=(--pretrained "$pretrained")
+    needs=(--pretrained "$pretrained")
 fi
 
-prepare_corpus "$corpus" "$work/data" "${subwords[@]}"
+prepare_corpus "$corpus" "$work/data" "${needs[@]}"
 train_system "$work" "$arch" "$@"
 generate "$work/data" "$work/$arch" "$arch" test
 score "$work/data" "$work/$arch/test.hyp" "$work/$arch/score.json"

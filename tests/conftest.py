@@ -35,6 +35,15 @@ def news_data(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def annotated_data(tmp_path_factory):
+    """`news_data` with tags and facts."""
+    from tests.parsing import toy_parser
+
+    with toy_parser():
+        return _prepare_news(tmp_path_factory.mktemp("annotated") / "data", "--vocab-size", 700, "--annotate")
+
+
+@pytest.fixture(scope="session")
 def tiny_t5s(tmp_path_factory):
     """The folders of a "tied" and an "untied" random T5, which share their subwords."""
     from tests.t5.tiny import t5_numbered_subwords, write_t5

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, Literal
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -62,8 +63,14 @@ def attend(
     if not weights:
         return Attention("none", [], [], [])
 
-    owners = _owners(network, pipeline, request)
+    tokens = request.input.tokens[:-1]
+    if "text" in network.extras:
+        tokens, weights = _as_one_text(request, weights)
+    elif not network.reads_vectors:
+        weights = weights[:1]  # Facts have no place in the article.
+    owners = _owners(network, pipeline, request, tokens)
     on_sentences = weights[1] if len(weights) > 1 else weights[0][:, len(owners) + 1 :]  # The 1 is </s>.
+    on_sentences = on_sentences if network.reads_vectors else on_sentences[:, :0]
     on_words = torch.zeros(previous.size(1), max(owners, default=-1) + 1)
     on_words.index_add_(1, torch.tensor(owners, dtype=torch.long), weights[0][:, : len(owners)])
     spans = word_spans(text[: len(text) - len(text.lstrip()) + MAX_ARTICLE_CHARS], sentences)
@@ -89,9 +96,16 @@ def _weights(network: Any, request: Request, previous: Tensor, max_chars: int | 
     return [layers[len(layers) // 2 :].mean((0, 1))[:, len(network.prompt) :]]
 
 
-def _owners(network: Network, pipeline: TextPipeline, request: Request) -> list[int]:
-    """For each position of the opening but </s>, the number of the space-separated word that it is part of."""
-    tokens = request.input.tokens[:-1]
+def _as_one_text(request: Any, weights: Sequence[Tensor]) -> tuple[list[int], list[Tensor]]:
+    """multi_att's sentences and their attentions, end to end. Each has an equal share."""
+    text = request.input.extras["text"]
+    ends = np.flatnonzero(text == END)[: len(weights)]
+    parts = [own[:, : length - 1] for own, length in zip(weights, np.diff(ends, prepend=-1), strict=False)]
+    return [token for token in text[: ends[-1]].tolist() if token != END], [torch.cat(parts, dim=1) / len(parts)]
+
+
+def _owners(network: Network, pipeline: TextPipeline, request: Request, tokens: Sequence[int]) -> list[int]:
+    """For each of the article's first `tokens`, the number of the space-separated word that it is part of."""
     # Each word has a subword, so there are no more words than that.
     words = pipeline.rules.mask(" ".join(request.article.sentences)).split()[: len(tokens)]
     if isinstance(network.config, ModelConfig) and not network.config.reads_subwords:

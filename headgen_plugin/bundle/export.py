@@ -16,6 +16,8 @@ from headgen_plugin.errors import UserError
 from headgen_plugin.files import StagedFolder, checksum, read_json, write_json
 from headgen_plugin.nn.build import read_config
 from headgen_plugin.prepare.directory import DataDirectory
+from headgen_plugin.vectors.extras import PARSED
+from headgen_plugin.vectors.pipeline import FREQUENCIES_FILE
 
 
 def export(paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = False) -> None:
@@ -24,6 +26,8 @@ def export(paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = 
     data.pipeline.require_encoder()
     for checkpoint in checkpoints:
         checkpoint.check_pipeline(data.pipeline)
+        if checkpoint.args.get("language_model"):
+            raise UserError(f"{checkpoint.path} is a language model; train on from it with --decoder-from")
     last = checkpoints[-1]
     network = last.network(data.pipeline)
     network.load_weights(_average(checkpoints), last.path)
@@ -33,12 +37,17 @@ def export(paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = 
         remedy = "leave out --half" if half else "train again with a lower --lr"
         raise UserError(f"{last.path} has weights that aren't finite{' as float16' if half else ''}; {remedy}")
 
+    files = data.pipeline.files
+    if network.extras & PARSED:  # The file also tells `prepare --like` to annotate.
+        data.pipeline.require_annotations()
+        files += (FREQUENCIES_FILE,)
+
     staged = StagedFolder(out, INDEX)
     (staged.path / WEIGHTS).write_bytes(save(weights))
-    for name in data.pipeline.files:
+    for name in files:
         shutil.copyfile(data.folder / name, staged.path / name)
     (staged.path / CARD).write_text(model_card(checkpoints, data, weights), encoding="utf-8")
-    checksums = {name: checksum(staged.path / name) for name in (WEIGHTS, *data.pipeline.files, CARD)}
+    checksums = {name: checksum(staged.path / name) for name in (WEIGHTS, *files, CARD)}
     if _card_was_edited(staged.final):
         shutil.copyfile(staged.final / CARD, staged.path / CARD)
     index = {"format_version": FORMAT_VERSION, "arch": last.args["arch"], "config": asdict(network.config)}

@@ -20,7 +20,7 @@ from headgen_plugin.nn.build import build_network, read_config
 from headgen_plugin.nn.network import Network
 from headgen_plugin.nn.precision import warn_if_bf16_is_slow
 from headgen_plugin.text.segmenting import segment
-from headgen_plugin.vectors.pipeline import TextPipeline
+from headgen_plugin.vectors.pipeline import TextPipeline, extended
 
 
 class Headliner:
@@ -90,8 +90,12 @@ class Headliner:
     def requests(self, articles: Sequence[Article]) -> list[Request]:
         """The articles as the model reads them."""
         segmented = [segment(article.text, article.sentences) for article in articles]
-        inputs = self.pipeline.inputs([item.sentences for item in segmented])
-        return list(map(Request, [article.id for article in articles], segmented, inputs))
+        inputs = self.pipeline.inputs([item.sentences for item in segmented], self.network.reads_vectors)
+        requests = []
+        for article, item, own in zip(articles, segmented, inputs, strict=True):
+            extras = self.pipeline.extras(item.sentences, self.network.extras, article.parses)
+            requests.append(Request(article.id, item, extended(own, extras)))
+        return requests
 
 
 def _as_article(article: str | Article, number: int) -> Article:

@@ -5,9 +5,11 @@ import logging
 import typer
 
 from headgen_plugin.cli import (
+    bm25,
     collect,
     export,
     lead,
+    models,
     passages,
     plugin_dir,
     prepare,
@@ -31,6 +33,8 @@ app.command()(score.score)
 app.command()(report.report)
 app.add_typer(survey.app, name="survey")
 app.command()(lead.lead)
+app.command()(bm25.bm25)
+app.command()(models.models)
 app.command()(table.table)
 app.command()(plugin_dir.plugin_dir)
 

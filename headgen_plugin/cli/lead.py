@@ -1,12 +1,11 @@
 """`headgen lead`."""
 
-import io
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from headgen_plugin.cli.printing import print_lines
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, IdColumn
 
 
@@ -24,8 +23,6 @@ def lead(
     from headgen_plugin.corpus.readers import read_articles
     from headgen_plugin.evaluation.lead import lead_headline
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # As `score` reads it, whatever the locale.
     columns = Columns(article_column, headline_column, id_column)
-    for article in read_articles(corpus, encoding=encoding, columns=columns):
-        print(lead_headline(article, words=words, chars=chars))
+    articles = read_articles(corpus, encoding=encoding, columns=columns)
+    print_lines(lead_headline(article, words=words, chars=chars) for article in articles)

@@ -48,7 +48,7 @@ def prepare(
             metavar="FOLDER", help="Read the other files as lists of this folder's months, like train.splits."
         ),
     ] = None,
-    preset: Annotated[str | None, typer.Option(help="small or thesis.  [default: small]")] = None,
+    preset: Annotated[str | None, typer.Option(help="small, thesis or report.  [default: small]")] = None,
     like: Annotated[
         str | None, typer.Option(metavar="DATA_OR_BUNDLE", help="Reuse its subwords and sentence encoder.")
     ] = None,
@@ -74,6 +74,12 @@ def prepare(
     article_column: ArticleColumn = None,
     headline_column: HeadlineColumn = None,
     id_column: IdColumn = None,
+    annotate: Annotated[
+        bool | None, typer.Option(help="Store tags and facts, for feature_rich and ftsum.  [default: as --like has]")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Use this Dask scheduler's workers, not local ones.")
+    ] = None,
 ) -> None:
     """Turn articles and their headlines into a data directory for fairseq-train."""
     from headgen_plugin.bundle.folder import open_pipeline
@@ -92,8 +98,11 @@ def prepare(
         vector_epochs=vector_epochs,
         opening_tokens=opening_tokens,
         filter=filter,
+        annotate=annotate,
     )
     sources = run.gather_sources(corpus, train, valid, test, gigaword)
     columns = Columns(article_column, headline_column, id_column)
-    counts = run.prepare(sources, out, settings, like=pipeline, encoding=encoding, columns=columns, jobs=jobs)
+    counts = run.prepare(
+        sources, out, settings, like=pipeline, encoding=encoding, columns=columns, jobs=jobs, scheduler=scheduler
+    )
     print(run.describe(counts))

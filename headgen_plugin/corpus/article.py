@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from headgen_plugin.text.parses import Parse
+
 
 @dataclass(frozen=True)
 class Article:
@@ -16,3 +18,5 @@ class Article:
     """The corpus's own sentence split, where it has one."""
     fields: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """The input record as it was: every column in order, with values that JSON can hold. Empty if it has no columns."""
+    parses: tuple[Parse, ...] = field(default=(), compare=False)
+    """The corpus's own parses of the first sentences, where it has them."""

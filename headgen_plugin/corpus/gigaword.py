@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from headgen_plugin.corpus import sgml, treebank
+from headgen_plugin.corpus import annotations, sgml, treebank
 from headgen_plugin.corpus.archives import uncompressed
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.corpus.lines import read_lines
 from headgen_plugin.corpus.source import Source, files_under
 from headgen_plugin.errors import UserError
+from headgen_plugin.text.parses import MAX_PARSED
 
 _MONTH = re.compile(r"[a-z]{3}_eng_\d{6}")
 _PLAIN_OPENING = re.compile(r"<DOC (?:id|type)=")
@@ -35,8 +36,8 @@ def read_folder(source: Source) -> Iterator[Article]:
 
 def read_file(source: Source) -> Iterator[Article]:
     """Documents of every type that have text, so that a filter can count those without a headline."""
-    parse = _annotated_article if _is_annotated(source) else _plain_article
-    for number, markup in enumerate(sgml.documents(source.lines, source.name), 1):
+    parse, annotated = (_annotated_article, MAX_PARSED) if _is_annotated(source) else (_plain_article, 0)
+    for number, markup in enumerate(sgml.documents(source.lines, source.name, annotated), 1):
         identifier = _ID.search(markup)
         article = parse(identifier[1] if identifier else str(number), markup)
         if article.text:
@@ -94,6 +95,7 @@ def _annotated_article(identifier: str, markup: str) -> Article:
         text="\n\n".join(map(" ".join, paragraphs)),
         headlines=(headline,) if headline else (),
         sentences=tuple(sentence for paragraph in paragraphs for sentence in paragraph),
+        parses=annotations.parses(markup),
     )
 
 

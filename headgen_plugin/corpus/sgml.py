@@ -13,25 +13,28 @@ _ENTITY = re.compile(r"&#?\w{1,10};")
 _TYPEWRITER_QUOTE = re.compile(r"``|''")
 
 
-def documents(lines: Iterable[str], name: str) -> Iterator[str]:
-    """Each DOC's markup as far as the end of its TEXT. Annotations follow that, and are most of an annotated file."""
+def documents(lines: Iterable[str], name: str, annotated: int = 0) -> Iterator[str]:
+    """Each DOC's markup as far as the end of its TEXT, or of the annotations of its first `annotated` sentences.
+
+    The annotations follow the text, and are most of a file that has them.
+    """
     markup: list[str] = []
-    start, size, wanted = 0, 0, False
+    start, size, left = 0, 0, 0
     for number, line in enumerate(lines, 1):
         if "<DOC" in line and _DOCUMENT_START.search(line):
             if markup:
                 break
-            start, size, wanted = number, 0, True
-        if wanted:
+            start, size, left = number, 0, 1 + annotated
+        if left > 0:
             markup.append(line)
             if (size := size + len(line) + 1) > limits.MAX_RECORD_CHARS:
                 raise limits.too_long(
                     f"{name}, line {start}", "the DOC", limits.MAX_RECORD_CHARS, "copy the file again"
                 )
-            wanted = "</TEXT>" not in line
+            left = 0 if "</sentences>" in line else left - ("</TEXT>" in line) - line.count("</sentence>")
         if markup and "</DOC>" in line:
             yield "\n".join(markup)
-            markup, wanted = [], False
+            markup, left = [], 0
     if markup:
         raise UserError(
             f"{name}, line {start}: this DOC never ends, so the file is cut short or damaged; copy it again"

@@ -51,14 +51,14 @@ class CombineCriterion(FairseqCriterion):
         if self.cfg.coverage_weight:
             with exit_on_user_error():
                 if not decoded.weights:
-                    raise UserError("--coverage-weight needs a cGRU's attention; leave it out")
+                    raise UserError("--coverage-weight needs an attention that this model lacks; leave it out")
             losses = losses + self.cfg.coverage_weight * coverage_penalty(decoded.weights[0])
         loss = losses[real].sum()
         size = sample["nsentences" if self.cfg.sentence_avg else "ntokens"]
         log = {"loss": loss.detach(), "nll_loss": nll[real].sum().detach(), "sample_size": size}
         log |= {name: sample[name] for name in ("ntokens", "nsentences")}
         if isinstance(model.network, HeadlineModel):
-            statistics = step_statistics(decoded, model.network.decoder.combine)
+            statistics = step_statistics(decoded, model.network.decoder.combine, model.network.encoder.source_names)
             log |= {STATISTIC + name: values[real].sum() for name, values in statistics.items()}
         return loss if reduce else (losses * real).view(-1), size, log
 

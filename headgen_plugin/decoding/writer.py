@@ -17,13 +17,13 @@ from headgen_plugin.nn.network import Network
 from headgen_plugin.text.casing import apply_case
 from headgen_plugin.text.respelling import Respeller
 from headgen_plugin.text.segmenting import Segmented
-from headgen_plugin.vectors.pipeline import ModelInput, TextPipeline
+from headgen_plugin.vectors.pipeline import Input, TextPipeline
 
 
 class Request(NamedTuple):
     id: str
     article: Segmented
-    input: ModelInput
+    input: Input
 
 
 class TooWide(Exception):
@@ -38,7 +38,7 @@ class Ensemble:
         self.max_bytes = max_bytes
         self.device = next(networks[0].parameters()).device
 
-    def encode(self, inputs: Sequence[ModelInput], max_chars: int | None) -> list[Any]:
+    def encode(self, inputs: Sequence[Input], max_chars: int | None) -> list[Any]:
         sources = collate(inputs).to(self.device)
         return [network.start(sources, max_chars) for network in self.networks]
 
@@ -96,7 +96,7 @@ class Writer:
                 candidate.text = respell(candidate.text)
         return results
 
-    def _run(self, sources: Sequence[Source[ModelInput]], options: Options) -> list[Result]:
+    def _run(self, sources: Sequence[Source[Input]], options: Options) -> list[Result]:
         # How wide a beam grows shows only in the search: a hard request ends with twenty times the rows of an easy one.
         with suppress(TooWide):
             return self.search.run(sources, options)

@@ -65,7 +65,10 @@ class Results:
             name = prefix + folder.name
             if name == REFERENCE or (name in self.systems and self.systems[name].folder):
                 raise UserError(f"the name {name} is taken; rename {folder} or its work folder")
-            self.systems[name] = System(self._headlines(folder / file), data, folder)
+            headlines = self._headlines(folder / file)
+            if name == LEAD:  # It is scored against masked references, like the one that is made here.
+                headlines = list(map(data.pipeline.rules.mask, headlines))
+            self.systems[name] = System(headlines, data, folder)
 
     def _headlines(self, path: Path) -> list[str]:
         lines = [line.strip() for line in read_lines(path)]

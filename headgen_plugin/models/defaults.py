@@ -41,7 +41,8 @@ def add_model_flags(group: Any, config_class: type[Config]) -> None:
             group.add_argument(f"--{field.name.replace('_', '-')}", help=field.metadata["help"], **kind)
     group.add_argument("--from-bundle", metavar="BUNDLE", help="fine-tune this bundle, on data prepared --like it")
     group.add_argument("--source-embeddings", metavar="CHECKPOINT", help="the baseline that sent2vec_wemb builds on")
-    group.add_argument("--embeddings-from", metavar="MODEL", help="start the embeddings from this T5 model's")
+    group.add_argument("--embeddings-from", metavar="SOURCE", help="a word2vec or GloVe file, or a T5 model")
+    group.add_argument("--decoder-from", metavar="CHECKPOINT", help="start the decoder from a --language-model run")
     group.add_argument("--no-sentence-avg", dest="sentence_avg", action="store_false", help="undo --sentence-avg")
     group.set_defaults(**{name: None for name in RECIPE_FLAGS if group.get_default(name) is not None})
     # --optimizer adds its own flags later, with defaults that would pass for the user's. The first default wins.
@@ -95,6 +96,8 @@ def _recipe(args: Namespace, given: set[str]) -> dict[str, Any]:
         if "lr" not in given:
             raise UserError(f"{args.arch}'s learning rate is for {recipe['optimizer']}, not {args.optimizer}; add --lr")
         recipe.pop("weight_decay", None)  # Its scale differs from one optimizer to the next.
+    if "language_model" in given:
+        recipe.pop("best_checkpoint_metric", None)
     if "max_tokens" in given:
         del recipe["batch_size"]
     if "max_epoch" not in given and getattr(args, "max_update", None):

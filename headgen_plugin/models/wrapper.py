@@ -32,9 +32,10 @@ class Encoder(FairseqEncoder):
         super().__init__(dictionary)
         self.start = network.start  # A method, not the module: its weights belong to the model, under one name.
 
-    def forward(self, src_tokens: Tensor, vectors: Tensor, sentence_mask: Tensor, **unused: Any) -> EncoderOut:
+    def forward(self, src_tokens: Tensor, vectors: Tensor, sentence_mask: Tensor, **others: Any) -> EncoderOut:
         rows = torch.arange(len(src_tokens), device=src_tokens.device)
-        return EncoderOut(self.start(Sources(src_tokens, vectors, sentence_mask)), rows, src_tokens.size(1))
+        sources = Sources(src_tokens, vectors, sentence_mask, others.get("extras", {}))
+        return EncoderOut(self.start(sources), rows, src_tokens.size(1))
 
     def reorder_encoder_out(self, encoder_out: EncoderOut, new_order: Tensor) -> EncoderOut:
         return encoder_out._replace(rows=encoder_out.rows[new_order])
@@ -44,7 +45,8 @@ class Decoder(FairseqIncrementalDecoder):
     def __init__(self, dictionary: Any, network: Network) -> None:
         super().__init__(dictionary)
         self.decode = network.decode
-        self.aligned = isinstance(network.config, ModelConfig) and network.config.reads_subwords
+        config = network.config
+        self.aligned = isinstance(config, ModelConfig) and config.reads_subwords and config.attends
 
     def forward(
         self, prev_output_tokens: Tensor, encoder_out: EncoderOut, incremental_state: Any = None, **unused: Any
@@ -90,9 +92,11 @@ class FairseqNetwork(BaseFairseqModel):
             return cls(build_network(read_config(args.arch, vars(args)), pipeline), task.target_dictionary)
 
     def forward(
-        self, src_tokens: Tensor, vectors: Tensor, sentence_mask: Tensor, prev_output_tokens: Tensor, **unused: Any
+        self, src_tokens: Tensor, vectors: Tensor, sentence_mask: Tensor, prev_output_tokens: Tensor, **others: Any
     ) -> Output:
-        decoded = self.network(Sources(src_tokens, vectors, sentence_mask), prev_output_tokens)
+        decoded = self.network(
+            Sources(src_tokens, vectors, sentence_mask, others.get("extras", {})), prev_output_tokens
+        )
         return self.decoder.output(decoded, src_tokens.size(1))
 
     def get_normalized_probs(self, net_output: Output, log_probs: bool, sample: Any = None) -> Tensor:

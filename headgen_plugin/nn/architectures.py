@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 from headgen_plugin.nn.config import Config, ModelConfig, T5Config
+
+THESIS, REPORT = "Douma 2018", "Alifimoff 2016"
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,11 @@ class Architecture:
     """Defaults for fairseq-train's own flags."""
     fine_tuning: Mapping[str, Any] = field(default_factory=dict)
     """What changes in the recipe under --from-bundle."""
+    section: str = ""
+    """Where its paper describes it."""
+    paper: str = THESIS
+    preset: str = "thesis"
+    """The preset of `headgen prepare` that it is sized for."""
 
 
 THESIS_RECIPE = {
@@ -27,6 +35,9 @@ THESIS_RECIPE = {
     "batch_size": 80,
     "max_epoch": 10,
 }
+
+# The report names its optimizer, batch and epochs, but no learning rate.
+REPORT_RECIPE = {"optimizer": "adagrad", "lr": [0.01], "clip_norm": 5.0, "batch_size": 64, "max_epoch": 14}
 
 SMALL_RECIPE = {
     "optimizer": "adam",
@@ -75,11 +86,55 @@ THESIS_SYSTEMS = {
     "dual_att_mlp": ModelConfig(encoder="dual", combine="mlp"),
 }
 
+ABS = ModelConfig(encoder="embeddings", decoder="abs", init="torch", embed_dim=300, hidden_dim=400)
+RAS = ModelConfig(encoder="embeddings", decoder="ras", init="torch", hidden_dim=500)
+ARNN = ModelConfig(decoder="stack", init="torch", embed_dim=300)
+
+
+def in_both_sizes(name: str, row: Architecture, **small: Any) -> dict[str, Architecture]:
+    """The paper's own row, and its `_small` form. `small` overrides SMALL_SIZE."""
+    assert isinstance(row.config, ModelConfig)
+    size = SMALL_SIZE | ({} if row.config.attends else {"copy": False, "copy_hints": False}) | small
+    changes = {"config": replace(row.config, **size), "recipe": SMALL_RECIPE, "fine_tuning": SMALL_FINE_TUNING}
+    return {name: row, f"{name}_small": replace(row, **changes, preset="small")}
+
+
+def from_thesis(name: str, config: ModelConfig, section: str) -> dict[str, Architecture]:
+    return in_both_sizes(name, Architecture(config, THESIS_RECIPE, section=section))
+
+
+def from_report(name: str, config: ModelConfig, section: str, **small: Any) -> dict[str, Architecture]:
+    recipe = REPORT_RECIPE | ({"max_epoch": 7} if config.decoder == "stack" else {})
+    return in_both_sizes(name, Architecture(config, recipe, section=section, paper=REPORT, preset="report"), **small)
+
+
+def _arnn_stacks() -> dict[str, Architecture]:
+    rows: dict[str, Architecture] = {}
+    for cell, layers, width in product(("lstm", "gru"), (2, 3), (256, 512)):
+        config = replace(ARNN, cell=cell, layers=layers, hidden_dim=width)  # type: ignore[arg-type]
+        rows |= from_report(f"arnn_{cell}_{layers}x{width}", config, "RNN with attention", hidden_dim=width // 4)
+    return rows
+
+
+_SECTIONS = {"words": "2.3.3", "sequence": "4.1", "dual": "4.2"}
 ARCHITECTURES = {
-    **{name: Architecture(config, THESIS_RECIPE) for name, config in THESIS_SYSTEMS.items()},
     **{
-        f"{name}_small": Architecture(replace(config, **SMALL_SIZE), SMALL_RECIPE, SMALL_FINE_TUNING)
-        for name, config in THESIS_SYSTEMS.items()
+        name: row
+        for system, config in THESIS_SYSTEMS.items()
+        for name, row in from_thesis(system, config, _SECTIONS[config.encoder]).items()
     },
-    "sent2vec_t5": Architecture(T5Config(), T5_RECIPE, {"lr": [0.0003]}),
+    **from_thesis("ras_elman", replace(RAS, cell="elman"), "3.2"),
+    **from_thesis("ras_lstm", replace(RAS, cell="lstm"), "3.2"),
+    **from_thesis("feature_rich", ModelConfig(encoder="features"), "3.3.1"),
+    **from_thesis("ftsum_concat", ModelConfig(encoder="facts", combine="concat"), "3.4"),
+    **from_thesis("ftsum_gate", ModelConfig(encoder="facts", combine="mlp", combine_gate="sigmoid"), "3.4"),
+    **from_thesis("multi_att", ModelConfig(encoder="sentences"), "7"),
+    **from_report(
+        "window_ff", replace(ABS, encoder="flat", decoder="window", hidden_dim=100, context_size=4), "Window"
+    ),
+    **from_report("abs", ABS, "Feed-forward attention"),
+    **from_report("abs_bow", replace(ABS, encoder="bag"), "Feed-forward attention"),
+    **from_report("abs_conv", replace(ABS, encoder="convolution", layers=3), "Feed-forward attention"),
+    **_arnn_stacks(),
+    "sent2vec_t5": Architecture(T5Config(), T5_RECIPE, {"lr": [0.0003]}, section="after 4.1", preset="small"),
 }

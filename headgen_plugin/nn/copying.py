@@ -37,10 +37,10 @@ class CopyHints(nn.Module):
     written, it follows the last two, or its subword has been written already.
     """
 
-    def __init__(self, config: ModelConfig) -> None:
+    def __init__(self, config: ModelConfig, query_dim: int = 0) -> None:
         super().__init__()
-        self.read = nn.Linear(2 * config.hidden_dim, config.embed_dim, bias=False)
-        self.weigh = nn.Linear(config.hidden_dim, 3)
+        self.read = nn.Linear(config.annotation_dim, config.embed_dim, bias=False)
+        self.weigh = nn.Linear(query_dim or config.hidden_dim, 3)
 
     def forward(self, history: Tensor, memory: Memory, steps: int) -> tuple[Tensor, Tensor]:
         """The addition to the input [B, T, embed] and the marks [B, T, S, 3], for the last `steps` of `history`."""

@@ -1,110 +1,172 @@
-"""The conditional GRU with one attention per source (sections 2.3.3 and 4.2.5)."""
-
-from collections.abc import Sequence
-from typing import NamedTuple, cast
+"""The decoders. Each gives one step's equations, and frame.py does the rest."""
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from headgen_plugin.nn.attention import Attention, Memory
-from headgen_plugin.nn.combine import COMBINES
+from headgen_plugin.nn.attention import BaseAttention, ConvolvedAttention, SmoothedAttention
 from headgen_plugin.nn.config import InputSizes, ModelConfig
-from headgen_plugin.nn.copying import CopyGate, CopyHints
 from headgen_plugin.nn.embedding import Embedding
-from headgen_plugin.nn.encoders import Encoded, masked_mean
-from headgen_plugin.nn.length import LengthInput
-from headgen_plugin.nn.network import Decoded
+from headgen_plugin.nn.frame import Attend, Frame, Step, Widths
+from headgen_plugin.nn.frame import State as State
+from headgen_plugin.nn.repeated import repeated_gru, repeated_linear
+from headgen_plugin.text.subwords import END
+
+CELLS = {"gru": nn.GRUCell, "lstm": nn.LSTMCell, "elman": nn.RNNCell}
 
 
-class State(NamedTuple):
-    """All that the next step needs, one row per hypothesis."""
+class Decoder(Frame):
+    """The conditional GRU (sections 2.3.3 and 4.2.5).
 
-    memories: list[Memory]
-    hidden: Tensor
-    """[B, hidden], the thesis's s."""
-    history: Tensor
-    """[B, t] the inputs so far."""
-    limits: Tensor
-    """[B] in characters."""
-    articles: Tensor
-    """[B] the article that each row belongs to."""
+    s' = GRU1(E y, s); c = COMBINE(each attention(s', H)); s = GRU2(c, s'); p = softmax(W tanh(W[s; E y; c])).
+    """
 
-    def select(self, rows: Tensor) -> "State":
-        # A beam mostly permutes rows within their article, which leaves the memories, by far the largest part, alone.
-        same = torch.equal(self.articles[rows], self.articles)
-        memories = self.memories if same else [memory.select(rows) for memory in self.memories]
-        return State(memories, self.hidden[rows], self.history[rows], self.limits[rows], self.articles[rows])
-
-
-class Decoder(nn.Module):
-    """s' = GRU1(E y, s); c = COMBINE(each attention(s', H)); s = GRU2(c, s'); p = softmax(W tanh(W[s; E y; c]))."""
-
-    def __init__(self, config: ModelConfig, sizes: InputSizes, source_count: int) -> None:
-        super().__init__()
+    def build(self, config: ModelConfig, sizes: InputSizes, context_dim: int) -> Widths:
         embed, hidden = config.embed_dim, config.hidden_dim
-        self.embedding = Embedding(len(sizes.widths), config)
-        self.attentions = nn.ModuleList(Attention(hidden, config.attention_dim) for _ in range(source_count))
-        self.combine = COMBINES[config.combine](config, source_count)
-        context = self.combine.output_dim
-        self.initial = nn.Linear(context, hidden)
+        self.initial = nn.Linear(context_dim, hidden)
         self.first_cell = nn.GRUCell(embed, hidden)
-        self.second_cell = nn.GRUCell(context, hidden)
-        self.deep_output = nn.Linear(hidden + embed + context, embed)
+        self.second_cell = nn.GRUCell(context_dim, hidden)
+        self.deep_output = nn.Linear(hidden + embed + context_dim, embed)
+        return Widths(hidden, hidden + embed + context_dim, embed)
+
+    def begin(self, summary: Tensor) -> Tensor:
+        return torch.tanh(self.initial(summary))
+
+    def before_loop(self, inputs: Tensor, tokens: Tensor) -> Tensor:
+        return functional.linear(inputs, self.first_cell.weight_ih, self.first_cell.bias_ih)
+
+    def stepper(self, attend: Attend) -> Step:
+        first, second = repeated_gru(self.first_cell), repeated_gru(self.second_cell)
+        project = repeated_linear(self.second_cell.weight_ih, self.second_cell.bias_ih)
+
+        def step(projected: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
+            query = first(projected, hidden)
+            hidden = second(project(attend(query)), query)
+            return hidden, hidden
+
+        return step
+
+    def features(self, outputs: Tensor, inputs: Tensor, contexts: Tensor) -> Tensor:
+        return torch.cat([self.dropout(outputs), inputs, contexts], dim=2)
+
+    def readout(self, features: Tensor) -> Tensor:
+        return torch.tanh(self.deep_output(features))
+
+
+class Cells(nn.Module):
+    """A stack of recurrent cells. Its state is each layer's output, and after it an LSTM's memory, side by side."""
+
+    def __init__(self, input_dim: int, config: ModelConfig) -> None:
+        super().__init__()
+        widths = [input_dim, *[config.hidden_dim] * (config.layers - 1)]
+        self.layers = nn.ModuleList(CELLS[config.cell](width, config.hidden_dim) for width in widths)
         self.dropout = nn.Dropout(config.dropout)
-        self.output = nn.Linear(embed, len(sizes.widths))
-        self.copy_gate = CopyGate(hidden + embed + context) if config.copy else None
-        self.hints = CopyHints(config) if config.copy_hints else None
-        self.length = LengthInput(sizes.widths, embed) if config.length_input else None
+        self.width = config.layers * config.hidden_dim * (2 if config.cell == "lstm" else 1)
 
-    def start(self, sources: Sequence[Encoded], limits: Tensor) -> State:
-        """s_0 = tanh(W COMBINE(each source's mean annotation)) (section 4.2.5.1)."""
-        means = [masked_mean(item.annotations, item.mask) for item in sources]
-        attentions = cast(Sequence[Attention], self.attentions)
-        memories = [attention.remember(item) for attention, item in zip(attentions, sources, strict=True)]
-        hidden, articles = (
-            torch.tanh(self.initial(self.combine(means))),
-            torch.arange(len(limits), device=limits.device),
-        )
-        return State(memories, hidden, limits.new_zeros(len(limits), 0), limits, articles)
+    def forward(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+        """The next state, and the top layer's output."""
+        parts: list[Tensor] = []
+        for cell, own in zip(self.layers, state.chunk(len(self.layers), 1), strict=True):
+            inputs = self.dropout(inputs) if parts else inputs
+            new = cell(inputs, own.chunk(2, 1)) if isinstance(cell, nn.LSTMCell) else [cell(inputs, own)]
+            parts += new
+            inputs = new[0]
+        return torch.cat(parts, dim=1), inputs
 
-    def forward(self, previous: Tensor, state: State) -> Decoded:
-        """Take one step for each column of `previous` [B, T]: a whole headline in training, one token in a search."""
-        history = torch.cat([state.history, previous], dim=1)
-        inputs, marks = self._inputs(history, previous.size(1), state)
-        hidden = state.hidden
-        states, combined, attended = [], [], []
-        for step, embedded in enumerate(inputs.unbind(1)):
-            query = self.first_cell(embedded, hidden)
-            bias = self.hints.bias(query, marks[:, step]) if self.hints and marks is not None else None
-            attended.append(self._attend(query, state.memories, bias))
-            combined.append(self.combine([context for context, _ in attended[-1]]))
-            hidden = self.second_cell(combined[-1], query)
-            states.append(hidden)
-        by_source = list(zip(*attended, strict=True))
-        contexts = [torch.stack([context for context, _ in steps], dim=1) for steps in by_source]
-        weights = [torch.stack([weight for _, weight in steps], dim=1) for steps in by_source]
-        features = torch.cat([self.dropout(torch.stack(states, dim=1)), inputs, torch.stack(combined, dim=1)], dim=2)
-        logits = self.output(self.dropout(torch.tanh(self.deep_output(features))))
-        if self.copy_gate:
-            log_probs, copy_rate = self.copy_gate(features, logits, weights[0], state.memories[0].tokens)
-        else:
-            log_probs, copy_rate = logits.float().log_softmax(2), None
-        return Decoded(log_probs, weights, contexts, copy_rate, state._replace(hidden=hidden, history=history))
 
-    def _inputs(self, history: Tensor, steps: int, state: State) -> tuple[Tensor, Tensor | None]:
-        """GRU1's inputs [B, T, embed] and the copy hints' marks. As in Nematus, the first embedding is zero."""
-        started = torch.arange(history.size(1), device=history.device)[-steps:, None] > 0
-        inputs, marks = self.embedding(history[:, -steps:]) * started, None
-        if self.hints:
-            read, marks = self.hints(history, state.memories[0], steps)
-            inputs = inputs + read
-        if self.length:
-            inputs = inputs + self.length(history, state.limits)[:, -steps:]
-        return inputs, marks
+class StackDecoder(Frame):
+    """The report's ARNN: d = stack([E y; the last c]); c = attention(d, H); p = softmax(W [d; c])."""
 
-    def _attend(self, query: Tensor, memories: Sequence[Memory], bias: Tensor | None) -> list[tuple[Tensor, Tensor]]:
-        """Each source's context and weights. The bias is for the first source, which holds the words."""
-        return [
-            attention(query, memory, None if index else bias)
-            for index, (attention, memory) in enumerate(zip(self.attentions, memories, strict=True))
-        ]
+    def build(self, config: ModelConfig, sizes: InputSizes, context_dim: int) -> Widths:
+        self.cells = Cells(config.embed_dim + context_dim, config)
+        self.initial = nn.Linear(context_dim, self.cells.width)
+        return Widths(config.hidden_dim, config.hidden_dim + context_dim, config.hidden_dim + context_dim)
+
+    def begin(self, summary: Tensor) -> Tensor:
+        return torch.cat([torch.tanh(self.initial(summary)), torch.zeros_like(summary)], dim=1)
+
+    def stepper(self, attend: Attend) -> Step:
+        def step(embedded: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
+            state, context = hidden[:, : self.cells.width], hidden[:, self.cells.width :]
+            state, output = self.cells(torch.cat([embedded, context], dim=1), state)
+            return torch.cat([state, attend(output)], dim=1), output
+
+        return step
+
+
+class RasDecoder(Frame):
+    """RAS (section 3.2): c = attention(the last s); s = cell([E y; c], s); p = softmax(W [s; c])."""
+
+    def attention(self, config: ModelConfig) -> BaseAttention:
+        return ConvolvedAttention(config.annotation_dim, config.hidden_dim)
+
+    def build(self, config: ModelConfig, sizes: InputSizes, context_dim: int) -> Widths:
+        self.cells = Cells(config.embed_dim + context_dim, config)
+        return Widths(config.hidden_dim, config.hidden_dim + context_dim, config.hidden_dim + context_dim)
+
+    def begin(self, summary: Tensor) -> Tensor:
+        return summary.new_zeros(len(summary), self.cells.width)
+
+    def stepper(self, attend: Attend) -> Step:
+        size = self.config.hidden_dim
+        return lambda embedded, hidden: self.cells(torch.cat([embedded, attend(hidden[:, :size])], dim=1), hidden)
+
+
+class WindowDecoder(Frame):
+    """The report's window model: p = softmax(V tanh(U y + c)), where y is the last few tokens' embeddings."""
+
+    def attention(self, config: ModelConfig) -> BaseAttention:
+        return BaseAttention()
+
+    def build(self, config: ModelConfig, sizes: InputSizes, context_dim: int) -> Widths:
+        self.window = nn.Linear(config.context_size * config.embed_dim, config.hidden_dim)
+        self.tables = 1
+        return Widths(self.window.in_features, config.hidden_dim, config.hidden_dim)
+
+    def begin(self, summary: Tensor) -> Tensor:
+        """The state is the window, once for each table of embeddings. Before the headline it is zero."""
+        return summary.new_zeros(len(summary), self.tables * self.window.in_features)
+
+    def stepper(self, attend: Attend) -> Step:
+        def step(embedded: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
+            kept = hidden.unflatten(1, (self.tables, -1))[..., self.config.embed_dim :]
+            windows = torch.cat([kept, embedded.unflatten(1, (self.tables, -1))], dim=2)
+            attend(windows[:, -1])
+            return windows.flatten(1), windows[:, 0]
+
+        return step
+
+    def features(self, outputs: Tensor, inputs: Tensor, contexts: Tensor) -> Tensor:
+        return torch.tanh(self.window(outputs) + contexts)
+
+
+class AbsDecoder(WindowDecoder):
+    """ABS (section 3.1): p = softmax(V tanh(U y) + W c). The attention sees the window in embeddings G of its own."""
+
+    def attention(self, config: ModelConfig) -> BaseAttention:
+        if not config.attends:
+            return BaseAttention()
+        return SmoothedAttention(config.annotation_dim, config.context_size * config.embed_dim, config.smoothing)
+
+    def build(self, config: ModelConfig, sizes: InputSizes, context_dim: int) -> Widths:
+        query = super().build(config, sizes, context_dim).query
+        self.query_embedding = Embedding(len(sizes.widths), config) if config.attends else None
+        self.tables += config.attends
+        return Widths(query, config.hidden_dim + context_dim, config.hidden_dim + context_dim)
+
+    def before_loop(self, inputs: Tensor, tokens: Tensor) -> Tensor:
+        if self.query_embedding is None:
+            return inputs
+        return torch.cat([inputs, self.query_embedding(tokens) * (tokens != END)[..., None]], dim=2)
+
+    def features(self, outputs: Tensor, inputs: Tensor, contexts: Tensor) -> Tensor:
+        return torch.cat([torch.tanh(self.window(outputs)), contexts], dim=2)
+
+
+DECODERS: dict[str, type[Frame]] = {
+    "cgru": Decoder,
+    "stack": StackDecoder,
+    "ras": RasDecoder,
+    "window": WindowDecoder,
+    "abs": AbsDecoder,
+}

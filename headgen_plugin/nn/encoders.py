@@ -1,95 +1,143 @@
-"""From an article to the sequences of annotations that the decoder attends to."""
-
-from typing import NamedTuple
+"""From an article to the sequences of annotations that a decoder reads."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from headgen_plugin.nn.batch import Sources, pad
+from headgen_plugin.nn.batch import Encoded, Sources, masked_mean, pad, take
+from headgen_plugin.nn.bidirectional import Bidirectional
 from headgen_plugin.nn.config import InputSizes, ModelConfig
 from headgen_plugin.nn.embedding import Embedding
-from headgen_plugin.text.subwords import PAD
+from headgen_plugin.text.features import FEATURE_SIZES
+from headgen_plugin.text.subwords import END, PAD
+from headgen_plugin.vectors.extras import Extra
 
+BidirectionalGRU = Bidirectional
+"""Its name in the first release."""
 NO_WORD = -1
+TAG_DIM = 16
 
 
-class Encoded(NamedTuple):
-    """One source, annotated."""
+class Encoder(nn.Module):
+    """Its `forward` gives one `Encoded` per source, `config.annotation_dim` wide. The first holds the words."""
 
-    annotations: Tensor
-    """[B, S, 2 hidden], the thesis's H."""
-    mask: Tensor
-    """[B, S] true at real positions."""
-    tokens: Tensor
-    """[B, S] the subword at each position; PAD where there is none to copy."""
-
-
-class BidirectionalGRU(nn.Module):
-    """h_i = [forward_i; backward_i] (section 2.3.2.1)."""
-
-    def __init__(self, input_dim: int, config: ModelConfig) -> None:
-        super().__init__()
-        self.forwards = nn.GRU(input_dim, config.hidden_dim, batch_first=True)
-        self.backwards = nn.GRU(input_dim, config.hidden_dim, batch_first=True)
-        self.dropout = nn.Dropout(config.dropout)
-
-    def forward(self, inputs: Tensor, mask: Tensor, tokens: Tensor | None = None) -> Encoded:
-        # Reversing each row within its own length keeps padding out of the backward pass, as packing would,
-        # and trains faster on a CPU.
-        positions = torch.arange(mask.size(1), device=mask.device)
-        reverse = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
-        backward = take(self.backwards(take(inputs, reverse))[0], reverse)
-        annotations = self.dropout(torch.cat([self.forwards(inputs)[0], backward], dim=-1))
-        return Encoded(annotations, mask, torch.full_like(reverse, PAD) if tokens is None else tokens)
-
-
-def masked_mean(annotations: Tensor, mask: Tensor) -> Tensor:
-    return (annotations * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
-
-
-def take(sequences: Tensor, positions: Tensor) -> Tensor:
-    """Rearrange each row of [B, S, D] by its own [B, S] positions."""
-    return sequences.gather(1, positions[..., None].expand(-1, -1, sequences.size(2)))
-
-
-class WordEncoder(nn.Module):
-    """The baseline's one source: the opening's subwords."""
-
-    source_count = 1
+    source_names: tuple[str, ...] = ("word",)
+    extras: frozenset[Extra] = frozenset()
+    reads_vectors = False
 
     def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
         super().__init__()
+
+    @property
+    def source_count(self) -> int:
+        return len(self.source_names)
+
+
+class SubwordEncoder(Encoder):
+    """The opening's embeddings as they are, for an attention that does its own convolving or smoothing."""
+
+    def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
+        super().__init__(config, sizes)
         self.embedding = Embedding(len(sizes.widths), config)
-        self.words = BidirectionalGRU(config.embed_dim, config)
+
+    def embed(self, tokens: Tensor) -> Encoded:
+        mask = tokens != PAD
+        return Encoded(self.embedding(tokens) * mask[..., None], mask, tokens)
 
     def forward(self, sources: Sources) -> list[Encoded]:
-        return [self.words(self.embedding(sources.tokens), sources.tokens != PAD, sources.tokens)]
+        return [self.embed(sources.tokens)]
+
+
+class WordEncoder(SubwordEncoder):
+    """The baseline's one source: the opening's subwords."""
+
+    def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
+        super().__init__(config, sizes)
+        self.words = Bidirectional(config.embed_dim, config)
+
+    def forward(self, sources: Sources) -> list[Encoded]:
+        return [self.words(*self.embed(sources.tokens))]
 
 
 class DualEncoder(WordEncoder):
     """Two sources: the opening's subwords, and the sentence vectors (section 4.2.4)."""
 
-    source_count = 2
+    source_names = ("word", "sentence")
+    reads_vectors = True
 
     def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
         super().__init__(config, sizes)
         self.dropout = nn.Dropout(config.dropout)
-        self.sentences = BidirectionalGRU(sizes.vector_dim, config)
+        self.sentences = Bidirectional(sizes.vector_dim, config)
 
     def forward(self, sources: Sources) -> list[Encoded]:
         vectors = self.dropout(sources.vectors.to(self.embedding.weight.dtype))
         return [*super().forward(sources), self.sentences(vectors, sources.sentence_mask)]
 
 
-class SequenceEncoder(nn.Module):
+class FactEncoder(WordEncoder):
+    """Two sources: the opening's subwords, and those of its facts (section 3.4)."""
+
+    source_names = ("word", "fact")
+    extras = frozenset({"facts"})
+
+    def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
+        super().__init__(config, sizes)
+        self.facts = Bidirectional(config.embed_dim, config)
+
+    def forward(self, sources: Sources) -> list[Encoded]:
+        return [*super().forward(sources), self.facts(*self.embed(sources.extras["facts"]))]
+
+
+class FeatureEncoder(SubwordEncoder):
+    """Each subword with its word's embedded part of speech and entity tag, and one-hot TF and IDF (section 3.3.1)."""
+
+    extras = frozenset({"tags"})
+
+    def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
+        super().__init__(config, sizes)
+        self.tags = nn.ModuleList(nn.Embedding(size, TAG_DIM) for size in FEATURE_SIZES[:2])
+        self.words = Bidirectional(config.embed_dim + 2 * TAG_DIM + sum(FEATURE_SIZES[2:]), config)
+
+    def forward(self, sources: Sources) -> list[Encoded]:
+        words, columns = self.embed(sources.tokens), sources.extras["tags"].unbind(2)
+        tags = [table(column) for table, column in zip(self.tags, columns[:2], strict=True)]
+        bins = map(functional.one_hot, columns[2:], FEATURE_SIZES[2:])
+        return [self.words(torch.cat([words.annotations, *tags, *bins], dim=2), words.mask, words.tokens)]
+
+
+class SentencesEncoder(SubwordEncoder):
+    """The first sentences, each a source with a reader of its own (section 7). A missing one is </s> alone."""
+
+    extras = frozenset({"text"})
+
+    def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
+        super().__init__(config, sizes)
+        self.source_names = tuple(f"sentence{number + 1}" for number in range(config.source_count))
+        self.readers = nn.ModuleList(Bidirectional(config.embed_dim, config) for _ in self.source_names)
+
+    def forward(self, sources: Sources) -> list[Encoded]:
+        text = functional.pad(sources.extras["text"], (0, self.source_count), value=END)
+        numbers = (text == END).cumsum(1) - (text == END).long()
+        encoded = []
+        for number, reader in enumerate(self.readers):
+            own = (numbers == number) & (text != PAD)
+            order = torch.argsort(~own, dim=1, stable=True)[:, : int(own.sum(1).max())]
+            tokens = text.masked_fill(~own, PAD).gather(1, order)
+            if number == 0:  # It is the start of the opening, and alignments are given by the opening's positions.
+                tokens = functional.pad(tokens, (0, max(sources.tokens.size(1) - tokens.size(1), 0)), value=PAD)
+            encoded.append(reader(*self.embed(tokens)))
+        return encoded
+
+
+class SequenceEncoder(Encoder):
     """One source of fixed vectors: the opening's words, then every sentence (section 4.1)."""
 
-    source_count = 1
+    reads_vectors = True
     word_vectors: Tensor
 
     def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
-        super().__init__()
+        super().__init__(config, sizes)
         self.reads_subwords = config.reads_subwords
         self.word_rows = sizes.word_rows if config.word_vectors == "doc2vec" else None
         if config.word_vectors == "doc2vec":
@@ -99,7 +147,7 @@ class SequenceEncoder(nn.Module):
         self.register_buffer("word_vectors", torch.zeros(shape))
         self.width = max(shape[1], sizes.vector_dim)
         self.dropout = nn.Dropout(config.dropout)
-        self.sequence = BidirectionalGRU(self.width, config)
+        self.sequence = Bidirectional(self.width, config)
 
     def forward(self, sources: Sources) -> list[Encoded]:
         rows, filler = sources.tokens, PAD
@@ -117,8 +165,57 @@ class SequenceEncoder(nn.Module):
         return [self.sequence(self.dropout(take(inputs, order)), mask.gather(1, order), tokens)]
 
 
-ENCODERS: dict[str, type[WordEncoder] | type[SequenceEncoder]] = {
+class BagEncoder(SubwordEncoder):
+    """The mean of the opening's embeddings (section 3.1). It and its subclasses give a source of one position."""
+
+    def pool(self, embedded: Tensor, mask: Tensor) -> Tensor:
+        return masked_mean(embedded, mask)
+
+    def forward(self, sources: Sources) -> list[Encoded]:
+        embedded, mask, tokens = self.embed(sources.tokens)
+        return [Encoded(self.pool(embedded, mask)[:, None], mask[:, :1], torch.full_like(tokens[:, :1], PAD))]
+
+
+class FlatEncoder(BagEncoder):
+    """The opening's part of the window model's U [y; x]: a fixed number of embeddings, side by side."""
+
+    def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
+        super().__init__(config, sizes)
+        self.length = config.source_length
+        self.linear = nn.Linear(self.length * config.embed_dim, config.hidden_dim, bias=False)
+
+    def pool(self, embedded: Tensor, mask: Tensor) -> Tensor:
+        return self.linear(functional.pad(embedded, (0, 0, 0, self.length - embedded.size(1))).flatten(1))
+
+
+class ConvolutionEncoder(BagEncoder):
+    """Layers of convolution, the larger of each two positions, and tanh; then each feature's maximum (section 3.1)."""
+
+    def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
+        super().__init__(config, sizes)
+        widths = [config.embed_dim, *[config.hidden_dim] * (config.layers - 1)]
+        self.convolutions = nn.ModuleList(
+            nn.Conv1d(width, config.hidden_dim, 2 * config.smoothing + 1, padding="same") for width in widths
+        )
+
+    def pool(self, embedded: Tensor, mask: Tensor) -> Tensor:
+        values, real = embedded.mT, mask[:, None]
+        for convolution in self.convolutions:
+            values = functional.max_pool1d(convolution(values).masked_fill(~real, -torch.inf), 2, ceil_mode=True)
+            real = real[..., ::2]
+            values = values.tanh() * real
+        return values.masked_fill(~real, -torch.inf).amax(2)
+
+
+ENCODERS: dict[str, type[Encoder]] = {
     "words": WordEncoder,
     "sequence": SequenceEncoder,
     "dual": DualEncoder,
+    "facts": FactEncoder,
+    "features": FeatureEncoder,
+    "sentences": SentencesEncoder,
+    "embeddings": SubwordEncoder,
+    "bag": BagEncoder,
+    "flat": FlatEncoder,
+    "convolution": ConvolutionEncoder,
 }

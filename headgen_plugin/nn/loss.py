@@ -1,5 +1,7 @@
 """The terms of the training loss, and what COMBINE and the attentions are doing. Each is [B, T], one value a step."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
@@ -24,9 +26,9 @@ def coverage_penalty(weights: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def step_statistics(decoded: Decoded, combine: Combine) -> dict[str, Tensor]:
+def step_statistics(decoded: Decoded, combine: Combine, names: Sequence[str] = SOURCE_NAMES) -> dict[str, Tensor]:
     """Entropies in bits, each source's share of the combined context by norm, the gate's mean, and the copy rate."""
-    names = SOURCE_NAMES[: len(decoded.weights)]
+    names = names[: len(decoded.weights)]
     values = {
         f"{name}_entropy": torch.special.entr(weights).sum(2) / torch.log(weights.new_tensor(2))
         for name, weights in zip(names, decoded.weights, strict=True)

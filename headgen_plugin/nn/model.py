@@ -2,10 +2,11 @@
 
 from torch import Tensor, nn
 
-from headgen_plugin.nn.batch import Sources
+from headgen_plugin.nn.batch import Sources, masked_mean
 from headgen_plugin.nn.config import InputSizes, ModelConfig
-from headgen_plugin.nn.decoder import Decoder, State
-from headgen_plugin.nn.encoders import ENCODERS, WordEncoder, masked_mean
+from headgen_plugin.nn.decoder import DECODERS
+from headgen_plugin.nn.encoders import ENCODERS, SubwordEncoder
+from headgen_plugin.nn.frame import State
 from headgen_plugin.nn.length import LengthInput
 from headgen_plugin.nn.network import Decoded, Network
 
@@ -17,10 +18,11 @@ class HeadlineModel(Network):
         super().__init__()
         self.config = config
         self.encoder = ENCODERS[config.encoder](config, sizes)
-        self.decoder = Decoder(config, sizes, self.encoder.source_count)
+        self.decoder = DECODERS[config.decoder](config, sizes, self.encoder.source_count)
+        self.extras, self.reads_vectors = self.encoder.extras, self.encoder.reads_vectors
         if config.tie_embeddings:
             self.decoder.output.weight = self.decoder.embedding.weight
-            if isinstance(self.encoder, WordEncoder):
+            if isinstance(self.encoder, SubwordEncoder):
                 self.encoder.embedding.weight = self.decoder.embedding.weight
 
     def initialize(self) -> None:

@@ -11,15 +11,16 @@ from headgen_plugin.errors import UserError
 from headgen_plugin.nn.batch import Sources
 from headgen_plugin.nn.config import Config
 from headgen_plugin.nn.length import NO_LIMIT, LengthInput
+from headgen_plugin.vectors.extras import Extra
 
 
 class Decoded(NamedTuple):
     log_probs: Tensor
     """[B, T, V], in float32."""
     weights: list[Tensor]
-    """Each source's attention, [B, T, S]. Only a cGRU reports it."""
+    """Each source's attention, [B, T, S]. Empty for T5, and for a model without one."""
     contexts: list[Tensor]
-    """Each source's context before COMBINE, [B, T, 2 hidden]."""
+    """Each source's context before COMBINE, [B, T, annotation]."""
     copy_rate: Tensor | None
     """[B, T]."""
     state: Any
@@ -28,6 +29,9 @@ class Decoded(NamedTuple):
 
 class Network(nn.Module, ABC):
     config: Config
+    extras: frozenset[Extra] = frozenset()
+    """What it reads of an article besides the opening and the sentence vectors."""
+    reads_vectors = True
 
     @property
     @abstractmethod

@@ -13,9 +13,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from headgen_plugin.errors import UserError
-from headgen_plugin.nn.batch import Sources
+from headgen_plugin.nn.batch import Sources, masked_mean, take
 from headgen_plugin.nn.config import T5Config
-from headgen_plugin.nn.encoders import masked_mean, take
 from headgen_plugin.nn.length import LengthInput
 from headgen_plugin.nn.network import Decoded, Network
 from headgen_plugin.text.hub import model_folder, quiet_transformers

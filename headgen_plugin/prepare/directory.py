@@ -1,7 +1,7 @@
 """A data directory's layout, and checked access to a finished one."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import read_versioned, verify
 from headgen_plugin.text.subwords import END
-from headgen_plugin.vectors.pipeline import ModelInput, TextPipeline, checked_pipeline
+from headgen_plugin.vectors.extras import PARSED, Extra
+from headgen_plugin.vectors.pipeline import Input, ModelInput, TextPipeline, checked_pipeline, extended
 from headgen_plugin.vectors.store import VectorStore, store_files
 
 FORMAT_VERSION = 2
@@ -71,6 +72,14 @@ class DataDirectory:
         self.verify(store_files(split))
         return store
 
+    def extra(self, split: str, kind: Extra) -> VectorStore:
+        self.size(split)
+        if store_files(split, kind)[0] not in self.manifest["checksums"]:
+            remedy = f"{REMEDY} with --annotate" if kind in PARSED else REMEDY
+            raise UserError(f"this model reads each article's {kind}, which {self.folder} lacks; {remedy}")
+        self.verify(store_files(split, kind))
+        return VectorStore(self.folder, split, kind)
+
     def binarized(self, split: str, side: str) -> Path:
         """The path that fairseq's loader takes."""
         prefix = binarized_prefix(split, side)
@@ -89,10 +98,12 @@ class DataDirectory:
         """Each article's sentences, and whether it was cut."""
         return ((row["sentences"], row["cut"]) for row in self._rows(sentences_file(split)))
 
-    def inputs(self, split: str, indices: Sequence[int]) -> list[ModelInput]:
+    def inputs(self, split: str, indices: Sequence[int], extras: Collection[Extra] = ()) -> list[Input]:
         """What a model reads of these articles."""
         articles, vectors = [sentences for sentences, _ in self.sentences(split)], self.vectors(split)
-        return [ModelInput([*self.pipeline.opening(articles[index]), END], vectors[index]) for index in indices]
+        stores = {kind: self.extra(split, kind) for kind in extras}
+        items = {index: ModelInput([*self.pipeline.opening(articles[index]), END], vectors[index]) for index in indices}
+        return [extended(items[index], {kind: store[index] for kind, store in stores.items()}) for index in indices]
 
     def _rows(self, name: str) -> Iterator[dict[str, Any]]:
         self.verify([name])

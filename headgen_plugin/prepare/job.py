@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,9 +12,11 @@ from joblib import Parallel, delayed
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.corpus.columns import Columns
 from headgen_plugin.corpus.readers import read_articles
+from headgen_plugin.errors import UserError
+from headgen_plugin.files import checksum
 from headgen_plugin.prepare.directory import read_rows, sentences_file
 from headgen_plugin.prepare.settings import Settings
-from headgen_plugin.vectors.pipeline import TextPipeline
+from headgen_plugin.vectors.pipeline import FREQUENCIES_FILE, TextPipeline
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -59,3 +62,23 @@ class Job:
                 else:
                     for results in parallel(map(delayed(function), round_)):
                         yield from results
+
+    def map_with_pipeline(
+        self, function: Callable[..., Iterable[Result]], items: Iterable[Item], *arguments: Any
+    ) -> Iterator[Result]:
+        """As `map`, of `function(pipeline, shard, *arguments)` with the text pipeline that the earlier stages left."""
+        pipeline = TextPipeline(self.work)
+        version = pipeline.fingerprint, pipeline.is_annotated and checksum(self.work / FREQUENCIES_FILE)
+        return self.map(partial(_with_pipeline, function, self.work, version, arguments), items)
+
+
+def _with_pipeline(function: Callable[..., Any], folder: Path, version: Any, arguments: Any, shard: list[Any]) -> Any:
+    return function(_pipeline(folder, version), shard, *arguments)
+
+
+@lru_cache(maxsize=1)
+def _pipeline(folder: Path, version: Any) -> TextPipeline:
+    """A worker loads it once. The worker may outlive this run, so the files' version is part of the cache's key."""
+    if not folder.is_dir():
+        raise UserError(f"a worker can't see {folder}; put --out on a file system that every worker has at that path")
+    return TextPipeline(folder)

@@ -12,7 +12,9 @@ from headgen_plugin.corpus.columns import Columns
 from headgen_plugin.corpus.readers import gigaword_files, source_files
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import StagedFolder, checksum
+from headgen_plugin.prepare import extras
 from headgen_plugin.prepare.binarize import binarize
+from headgen_plugin.prepare.cluster import workers
 from headgen_plugin.prepare.directory import MANIFEST
 from headgen_plugin.prepare.encoder import adopt_encoder, encoder_identity, train_encoder
 from headgen_plugin.prepare.job import UNSPLIT, Job
@@ -22,7 +24,7 @@ from headgen_plugin.prepare.stages import Stages
 from headgen_plugin.prepare.style import learn_style
 from headgen_plugin.prepare.subwords import learn_subwords
 from headgen_plugin.prepare.vectors import infer_vectors
-from headgen_plugin.vectors.pipeline import ENCODER_FILE, STYLE_FILE, TextPipeline
+from headgen_plugin.vectors.pipeline import ENCODER_FILE, FREQUENCIES_FILE, STYLE_FILE, TextPipeline
 
 VECTOR_SETTINGS = ("vector_dim", "vector_epochs", "vector_min_count", "vector_sentences")
 LEARNING_SETTINGS = ("vocab_size", "pretrained", "encoder", *VECTOR_SETTINGS)
@@ -63,6 +65,7 @@ def prepare(
     encoding: str = "utf-8",
     columns: Columns | None = None,
     jobs: int = 1,
+    scheduler: str | None = None,
 ) -> dict[str, dict[str, Any]]:
     """Write a data directory, and return each split's counts. `sources` maps a split, or UNSPLIT, to its files."""
     _check_sources(sources, like)
@@ -71,9 +74,8 @@ def prepare(
     if like:
         settings = replace(settings, **asdict(like.rules), filter_test=False)
     described = {name: value for name, value in asdict(settings).items() if not (like and name in LEARNING_SETTINGS)}
-    staged = StagedFolder(out, MANIFEST)
-    job = Job(sources, encoding, columns or Columns(), settings, like, jobs, staged.path)
-    with closing(Stages(staged)) as stages:
+    with workers(scheduler, jobs) as jobs, closing(Stages(StagedFolder(out, MANIFEST))) as stages:
+        job = Job(sources, encoding, columns or Columns(), settings, like, jobs, stages.work)
         _run_stages(job, stages)
         stages.finish({"settings": described, "counts": job.counts})
     return job.counts
@@ -95,7 +97,7 @@ def _run_stages(job: Job, stages: Stages) -> None:
         stages.run("pipeline", like.fingerprint, partial(_copy_pipeline, like))
         subwords, encoder = like.fingerprint, [like.fingerprint, chosen] if chosen else like.fingerprint
     else:
-        subwords = [records, asdict(settings.rules), settings.vocab_size, settings.pretrained]
+        subwords = [records, settings.rules.as_json(), settings.vocab_size, settings.pretrained]
         encoder = chosen or [records, [getattr(settings, name) for name in VECTOR_SETTINGS]]
         stages.run("subwords", subwords, partial(learn_subwords, job))
         stages.run("encoder", encoder, partial(adopt_encoder if chosen else train_encoder, job))
@@ -103,6 +105,11 @@ def _run_stages(job: Job, stages: Stages) -> None:
     stages.run("style", [records, settings.recase, inherited], partial(learn_style, job))
     stages.run("vectors", [records, encoder], partial(infer_vectors, job))
     stages.run("binarize", [records, subwords], partial(binarize, job))
+    stages.run("text", [records, subwords], partial(extras.write_text, job))
+    if settings.annotate:
+        counted = [records, checksum(like.folder / FREQUENCIES_FILE) if like and like.is_annotated else None]
+        stages.run("frequencies", counted, partial(extras.count_frequencies, job))
+        stages.run("annotations", [counted, subwords], partial(extras.annotate, job))
 
 
 def _check_sources(sources: Mapping[str, Sequence[Path]], like: TextPipeline | None) -> None:

@@ -32,6 +32,9 @@ class Settings:
     """The T5 model whose subwords to use instead of learning new ones."""
     encoder: str = DOC2VEC
     """Or a sentence-transformers model, or an .npz file of precomputed vectors."""
+    whole_words: bool = False
+    annotate: bool = False
+    """Whether to store the opening's tags and facts."""
 
     @property
     def given_vectors(self) -> Path | None:
@@ -39,7 +42,7 @@ class Settings:
 
     @property
     def rules(self) -> TextRules:
-        return TextRules(self.opening_tokens, self.mask_digits, self.recase)
+        return TextRules(self.opening_tokens, self.mask_digits, self.recase, self.whole_words)
 
 
 PRESETS = {
@@ -70,22 +73,35 @@ PRESETS = {
         vector_sentences=None,
     ),
 }
+PRESETS["report"] = replace(
+    PRESETS["small"],
+    opening_tokens=100,
+    mask_digits=True,
+    recase=False,
+    whole_words=True,
+    filter="namas",
+    held_out=1000,
+    vocab_size=60_000,
+)
 
 
 def choose_settings(preset: str | None, like: TextPipeline | None, **flags: Any) -> Settings:
     """A preset, changed by those `flags` that aren't None."""
     given = {name: value for name, value in flags.items() if value is not None}
     if (preset or "small") not in PRESETS:
-        raise UserError(f"there is no preset {preset!r}; choose {' or '.join(PRESETS)}")
+        raise UserError(f"there is no preset {preset!r}; choose one of {', '.join(PRESETS)}")
     if given.get("filter", "basic") not in get_args(FilterRule):
         raise UserError(f"there is no filter {given['filter']!r}; choose one of {', '.join(get_args(FilterRule))}")
-    if like and (fixed := sorted(given.keys() - {"filter", *(["encoder"] if like.takes_given_vectors else [])})):
+    free = {"filter", "annotate", *(["encoder"] if like and like.takes_given_vectors else [])}
+    if like and (fixed := sorted(given.keys() - free)):
         raise UserError(f"--like reuses a text pipeline as it is; leave out --{fixed[0].replace('_', '-')}")
     if {"pretrained", "vocab_size"} <= given.keys():
         raise UserError("--pretrained brings its own subwords; leave out --vocab-size")
     if given.get("opening_tokens", 0) > MAX_OPENING_TOKENS:
         raise UserError(f"a model reads at most {MAX_OPENING_TOKENS} subwords; lower --opening-tokens")
-    settings = replace(PRESETS[preset or "small"], **given)
+    settings = replace(PRESETS[preset or "small"], **{"annotate": bool(like and like.is_annotated), **given})
+    if settings.pretrained and settings.whole_words:
+        raise UserError(f"--pretrained brings subwords, and --preset {preset} has whole words; leave out one of them")
     if settings.encoder != DOC2VEC and (unused := given.keys() & {"vector_dim", "vector_epochs"}):
         raise UserError(f"--{min(unused).replace('_', '-')} is for Doc2Vec; leave it out, or leave out --encoder")
     if like and not settings.given_vectors:

@@ -1,13 +1,13 @@
-"""The stage that learns the BPE model."""
+"""The stage that learns the vocabulary."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 
 from headgen_plugin.files import write_json
 from headgen_plugin.prepare.job import Job
 from headgen_plugin.text.subwords import Subwords
 from headgen_plugin.text.t5_subwords import pretrained_subwords
+from headgen_plugin.text.whole_words import WholeWords
 from headgen_plugin.vectors.pipeline import RULES_FILE, SUBWORDS_FILE
 
 SAMPLE_ARTICLES = 500_000
@@ -15,11 +15,15 @@ OPENING_SENTENCES = 3
 
 
 def learn_subwords(job: Job, out: Path) -> None:
-    write_json(out / RULES_FILE, asdict(job.settings.rules))
+    write_json(out / RULES_FILE, job.settings.rules.as_json())
     if job.settings.pretrained:
         serialized = pretrained_subwords(job.settings.pretrained).serialized
     else:
-        serialized = Subwords.train(_lines(job), job.settings.vocab_size).serialized
+        serialized = (
+            (WholeWords if job.settings.whole_words else Subwords)
+            .train(_lines(job), job.settings.vocab_size)
+            .serialized
+        )
     (out / SUBWORDS_FILE).write_bytes(serialized)
 
 

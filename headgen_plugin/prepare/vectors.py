@@ -1,7 +1,6 @@
 """The stage that infers every sentence's vector."""
 
 from collections.abc import Iterator
-from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,6 @@ from headgen_plugin.vectors.store import write_vectors
 
 def infer_vectors(job: Job, out: Path) -> None:
     pipeline = TextPipeline(job.work)
-    infer = partial(_infer, job.work, pipeline.fingerprint)
     given = GivenVectors(path) if (path := job.settings.given_vectors) else None
     if given and given.dim != pipeline.vector_dim:
         raise UserError(f"{given.path} has vectors {given.dim} wide; give {pipeline.vector_dim}, as --like has")
@@ -27,19 +25,11 @@ def infer_vectors(job: Job, out: Path) -> None:
         if given:
             articles = (given.take(split, row["id"]) for row in read_rows(job.work / records_file(split)))
         else:
-            articles = job.map(
-                infer, (row["sentences" if pipeline.other_encoder else "words"] for row in job.rows(split))
-            )
+            texts = (row["sentences" if pipeline.other_encoder else "words"] for row in job.rows(split))
+            articles = job.map_with_pipeline(_infer, texts)
         progress = tqdm(articles, desc=f"Vectors, {split}", total=counts["kept"], unit=" articles", disable=None)
         write_vectors(out, split, progress, (counts["sentences"], pipeline.vector_dim))
 
 
-def _infer(folder: Path, fingerprint: str, articles: list[Any]) -> list[np.ndarray]:
-    pipeline = _pipeline(folder, fingerprint)
+def _infer(pipeline: TextPipeline, articles: list[Any]) -> list[np.ndarray]:
     return pipeline.sentence_vectors(articles) if pipeline.other_encoder else pipeline.vectors(articles)
-
-
-@lru_cache(maxsize=1)
-def _pipeline(folder: Path, fingerprint: str) -> TextPipeline:
-    """A worker loads the encoder once. It may outlive this run, so the fingerprint is part of the cache's key."""
-    return TextPipeline(folder)

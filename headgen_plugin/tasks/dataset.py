@@ -1,6 +1,6 @@
 """Openings, sentence vectors and headlines as a fairseq dataset."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ from headgen_plugin.nn.batch import collate, pad
 from headgen_plugin.prepare.directory import REMEDY, SOURCE, TARGET, DataDirectory
 from headgen_plugin.text.subwords import END, PAD
 from headgen_plugin.vectors.ablation import Ablated, Ablation
-from headgen_plugin.vectors.pipeline import ModelInput
+from headgen_plugin.vectors.extras import Extra
+from headgen_plugin.vectors.pipeline import Input, ModelInput, extended
 
 Sample = dict[str, Any]
 HEADLINE_BUCKET = 4
@@ -19,10 +20,10 @@ SOURCE_BUCKET = 8
 
 
 class Articles(FairseqDataset):
-    """What the two datasets share. A subclass gives `input(index)`, and `sizes`, the openings' lengths."""
+    """What the datasets share. A subclass gives `input(index)`, and `sizes`, the openings' lengths."""
 
     sizes: np.ndarray
-    input: Callable[[int], ModelInput]
+    input: Callable[[int], Input]
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -54,17 +55,45 @@ class Articles(FairseqDataset):
         sources = collate([self.input(index) for index in indices])
         net_input = {"src_tokens": sources.tokens, "src_lengths": (sources.tokens != PAD).sum(1)}
         net_input |= {"vectors": sources.vectors, "sentence_mask": sources.sentence_mask}
+        net_input |= {"extras": sources.extras} if sources.extras else {}
         return {"id": sources.tokens.new_tensor(indices), "nsentences": len(indices), "net_input": net_input}
 
 
-class SplitDataset(Articles):
-    """One split of a data directory, memory-mapped."""
+class Pairs(Articles):
+    """Inputs with their targets. A subclass also gives `target(index)`, and `buckets()`, which batches keep to."""
 
     # Batches are drawn anew from the seed and the epoch, so a resumed run sees those of a straight one.
     can_reuse_epoch_itr_across_epochs = False
+    split: str
+    target: Callable[[int], list[int]]
+    buckets: Callable[[], list[np.ndarray]]
 
-    def __init__(self, data: DataDirectory, split: str, ablation: Ablation | None = None, seed: int = 1) -> None:
+    def ordered_indices(self) -> np.ndarray:
+        """A batch costs its longest target times its longest sources, so alike examples go together."""
+        shuffled = np.random.permutation(len(self)) if self.split == "train" else np.arange(len(self))
+        return shuffled[np.lexsort([keys[shuffled] for keys in self.buckets()])]
+
+    def collater(self, indices: Sequence[int]) -> Sample:
+        if sample := super().collater(indices):
+            targets = [self.target(index) for index in indices]
+            sample["net_input"]["prev_output_tokens"] = pad([[END, *tokens[:-1]] for tokens in targets], PAD)
+            sample |= {"target": pad(targets, PAD), "ntokens": sum(map(len, targets)), "split": self.split}
+        return sample
+
+
+class SplitDataset(Pairs):
+    """One split of a data directory, memory-mapped."""
+
+    def __init__(
+        self,
+        data: DataDirectory,
+        split: str,
+        ablation: Ablation | None = None,
+        seed: int = 1,
+        extras: Collection[Extra] = (),
+    ) -> None:
         self.split = split
+        self.extras = {kind: data.extra(split, kind) for kind in extras}
         self.vectors = data.vectors(split)
         self._given = Ablated(self.vectors, ablation, seed) if ablation else self.vectors
         self.openings, self.headlines = (
@@ -78,27 +107,43 @@ class SplitDataset(Articles):
             )
         self.sizes = np.array(self.openings.sizes)
 
-    def input(self, index: int) -> ModelInput:
-        return ModelInput(self.openings[index].tolist(), self._given[index])
+    def input(self, index: int) -> Input:
+        item = ModelInput(self.openings[index].tolist(), self._given[index])
+        return extended(item, {kind: store[index] for kind, store in self.extras.items()})
 
-    def ordered_indices(self) -> np.ndarray:
-        """A batch costs its longest headline times its longest sources, so alike articles go together."""
-        shuffled = np.random.permutation(len(self)) if self.split == "train" else np.arange(len(self))
-        sources = (self.sizes + 2 * np.diff(self.vectors.offsets))[shuffled] // SOURCE_BUCKET
-        return shuffled[np.lexsort([sources, self.headlines.sizes[shuffled] // HEADLINE_BUCKET])]
+    def target(self, index: int) -> list[int]:
+        return self.headlines[index].tolist()
 
-    def collater(self, indices: Sequence[int]) -> Sample:
-        if sample := super().collater(indices):
-            headlines = [self.headlines[index].tolist() for index in indices]
-            sample["net_input"]["prev_output_tokens"] = pad([[END, *tokens[:-1]] for tokens in headlines], PAD)
-            sample |= {"target": pad(headlines, PAD), "ntokens": sum(map(len, headlines)), "split": self.split}
-        return sample
+    def buckets(self) -> list[np.ndarray]:
+        sources = self.sizes + 2 * np.diff(self.vectors.offsets)
+        return [sources // SOURCE_BUCKET, self.headlines.sizes // HEADLINE_BUCKET]
+
+
+class SentenceDataset(Pairs):
+    """For a language model: each sentence of a split's articles, as the headline of an empty article."""
+
+    def __init__(self, data: DataDirectory, split: str, extras: Collection[Extra]) -> None:
+        self.split = split
+        self.text = data.extra(split, "text")
+        self.ends = np.flatnonzero(self.text.vectors == END) + 1
+        self.sizes = np.diff(self.ends, prepend=0)
+        [empty] = data.pipeline.inputs([[]], with_vectors=False)
+        self.empty = extended(empty, data.pipeline.extras([], extras))
+
+    def input(self, index: int) -> Input:
+        return self.empty
+
+    def target(self, index: int) -> list[int]:
+        return self.text.vectors[self.ends[index] - self.sizes[index] : self.ends[index]].tolist()
+
+    def buckets(self) -> list[np.ndarray]:
+        return [self.sizes // HEADLINE_BUCKET]
 
 
 class TypedDataset(Articles):
     """The lines given to fairseq-interactive. It passes on only a batch's tokens, so the last batch is kept here."""
 
-    def __init__(self, inputs: Sequence[ModelInput]) -> None:
+    def __init__(self, inputs: Sequence[Input]) -> None:
         self.input = inputs.__getitem__
         self.sizes = np.array([len(item.tokens) for item in inputs])
         self.last_batch: Sample = {}

@@ -18,13 +18,16 @@ from headgen_plugin.decoding.options import Options
 from headgen_plugin.decoding.writer import Request, Writer
 from headgen_plugin.errors import UserError, exit_on_user_error
 from headgen_plugin.evaluation.rouge import Rouge
+from headgen_plugin.nn.compiling import compile_decoder
 from headgen_plugin.nn.precision import warn_if_bf16_is_slow
 from headgen_plugin.prepare.directory import DICTIONARY, DataDirectory
 from headgen_plugin.tasks import starting
-from headgen_plugin.tasks.dataset import Sample, SplitDataset, TypedDataset
+from headgen_plugin.tasks.dataset import Sample, SentenceDataset, SplitDataset, TypedDataset
 from headgen_plugin.tasks.flags import MEAN_ROUGE, ROUGES, add_task_flags, validation_options
 from headgen_plugin.tasks.generation import Detokenizer, Hypothesis, OwnSearch, check_generation, own_search
 from headgen_plugin.text.segmenting import Segmented, segment
+from headgen_plugin.vectors.extras import Extra
+from headgen_plugin.vectors.pipeline import extended
 
 TYPED = "typed"
 
@@ -47,6 +50,8 @@ class DualSourceTask(LegacyFairseqTask):
         self.valid_options = validation_options(args)
         self.ablation = getattr(args, "ablate_vectors", None)
         self.rouge = Rouge()
+        self.extras: set[Extra] = set()
+        """Those that its models read. fairseq's commands build the models before they load a split."""
         self._articles: dict[str, list[Segmented]] = {}
         self._references: dict[str, list[list[str]]] = {}
         self._writers: dict[tuple[Any, ...], Writer] = {}
@@ -69,13 +74,20 @@ class DualSourceTask(LegacyFairseqTask):
 
     @exit_on_user_error()
     def load_dataset(self, split: str, **unused: Any) -> None:
-        self.datasets[split] = SplitDataset(self.data, split, self.ablation, getattr(self.args, "seed", 1))
+        if getattr(self.args, "language_model", None):
+            self.datasets[split] = SentenceDataset(self.data, split, self.extras)
+        else:
+            seed = getattr(self.args, "seed", 1)
+            self.datasets[split] = SplitDataset(self.data, split, self.ablation, seed, self.extras)
 
     def build_model(self, args: Namespace, from_checkpoint: bool = False) -> Any:
         model = super().build_model(args, from_checkpoint)
+        self.extras |= model.network.extras
         if not from_checkpoint:
             with exit_on_user_error():
                 starting.start_weights(model.network, args, self.data.pipeline)
+                if getattr(args, "compile", None):
+                    compile_decoder(model.network)
         return model
 
     def train_step(
@@ -121,7 +133,9 @@ class DualSourceTask(LegacyFairseqTask):
             raise UserError("--ablate-vectors changes a split's vectors; use it with fairseq-generate")
         self.detokenizer.finished.clear()
         self._articles[TYPED] = [segment(line) for line in lines]
-        inputs = self.data.pipeline.inputs([article.sentences for article in self._articles[TYPED]])
+        pipeline, articles = self.data.pipeline, [article.sentences for article in self._articles[TYPED]]
+        extras = (pipeline.extras(sentences, self.extras) for sentences in articles)
+        inputs = list(map(extended, pipeline.inputs(articles), extras))
         return inputs, [len(item.tokens) for item in inputs]
 
     def build_dataset_for_inference(self, src_tokens: list[Any], src_lengths: list[int], **unused: Any) -> TypedDataset:
@@ -130,6 +144,8 @@ class DualSourceTask(LegacyFairseqTask):
 
     @exit_on_user_error()
     def build_generator(self, models: Sequence[Any], args: Any, **settings: Any) -> Any:
+        if getattr(self.args, "language_model", None):
+            raise UserError("--language-model is for training and validating; leave it out")
         check_generation(args, models)
         return own_search(self.args, args) or super().build_generator(models, args, **settings)
 

@@ -25,6 +25,8 @@ OTHER_FLAGS: dict[str, dict[str, Any]] = {
     "valid_beam": {"type": int, "metavar": "N", "help": "the beam for validation ROUGE (default: 3)"},
     "ablate_vectors": {"choices": get_args(Ablation), "help": "replace each article's sentence vectors"},
     "autocast": {"action": "store_true", "help": "multiply in bfloat16; faster on hardware that has it"},
+    "compile": {"action": "store_true", "help": "train the decoder's loop under torch.compile; meant for a GPU"},
+    "language_model": {"action": "store_true", "help": "learn the articles' sentences, to start a decoder from"},
 }
 VALID_BEAM = 3
 VALID_TOKENS = 40
@@ -57,5 +59,7 @@ def validation_options(args: Namespace) -> Options | None:
     if beam is not None and beam < 1:
         raise UserError("--valid-beam must be at least 1")
     if getattr(args, "eval_rouge", None) or chooses_by_rouge(args):
+        if getattr(args, "language_model", None):
+            raise UserError("a --language-model writes no headlines, so it has no ROUGE; validate it by its loss")
         return search_options(args, beam=beam or VALID_BEAM, max_tokens=VALID_TOKENS)
     return None

@@ -1,5 +1,6 @@
 """Where a model's weights come from when training starts, and the checks on checkpoints before fairseq reads them."""
 
+import logging
 import os
 from argparse import Namespace
 from pathlib import Path
@@ -12,12 +13,17 @@ from headgen_plugin.bundle.checkpoint import Checkpoint, check_pipeline
 from headgen_plugin.bundle.folder import Bundle
 from headgen_plugin.errors import UserError
 from headgen_plugin.nn.borrowing import borrow_embeddings
-from headgen_plugin.nn.encoders import SequenceEncoder
+from headgen_plugin.nn.encoders import SequenceEncoder, SubwordEncoder
+from headgen_plugin.nn.frame import SOURCE_PARTS
 from headgen_plugin.nn.model import HeadlineModel
 from headgen_plugin.nn.network import Network
+from headgen_plugin.nn.word_vectors import fill_embeddings
 from headgen_plugin.vectors.pipeline import TextPipeline
 
+logger = logging.getLogger(__name__)
+
 LAST = "checkpoint_last.pt"
+VECTOR_SUFFIXES = (".txt", ".vec", ".bin", ".gz", ".bz2", ".xz")
 BASELINE_EMBEDDINGS = "encoder.embedding.weight"
 
 
@@ -41,11 +47,16 @@ def check_generated_from(args: Namespace, pipeline: TextPipeline) -> None:
 
 
 def start_weights(network: Network, args: Namespace, pipeline: TextPipeline) -> None:
+    starts = [name for name in ("from_bundle", "embeddings_from", "decoder_from") if getattr(args, name, None)]
+    if "decoder_from" in starts and len(starts) > 1:
+        raise UserError(f"--decoder-from sets the embeddings too; leave out --{starts[0].replace('_', '-')}")
     if hasattr(args, "restore_file") and (path := restored_checkpoint(args)):
         checkpoint = Checkpoint(path)
         checkpoint.check_pipeline(pipeline)
         if checkpoint.args["arch"] != args.arch:
             raise UserError(f"{path} is a {checkpoint.args['arch']} model; give {args.arch} a --save-dir of its own")
+        if bool(checkpoint.args.get("language_model")) != bool(getattr(args, "language_model", None)):
+            raise UserError(f"only one of {path} and this run is a --language-model; give each a --save-dir of its own")
         if extra := checkpoint.weights.keys() - network.state_dict().keys():
             raise UserError(f"{path} has {min(extra)} and this model doesn't; give the flags that it was trained with")
         network.load_weights(checkpoint.weights, path)
@@ -55,12 +66,46 @@ def start_weights(network: Network, args: Namespace, pipeline: TextPipeline) -> 
         network.load_weights(load_file(bundle.weights_file), args.from_bundle)
     else:
         network.initialize()
-        if model := getattr(args, "embeddings_from", None):
-            if not isinstance(network, HeadlineModel) or not network.config.tie_embeddings:
-                raise UserError("--embeddings-from fills a cGRU's one matrix of embeddings; add --tie-embeddings")
-            borrow_embeddings(network.decoder.embedding.weight.detach(), pipeline.subwords, model)
-        if isinstance(network, HeadlineModel) and isinstance(network.encoder, SequenceEncoder):
-            _fix_word_vectors(network, network.encoder.word_vectors, args, pipeline)
+        if isinstance(network, HeadlineModel):
+            _start_parts(network, args, pipeline)
+        elif starts or getattr(args, "language_model", None):
+            flag = [*starts, "language_model"][0].replace("_", "-")
+            raise UserError(f"{args.arch} is pretrained already; leave out --{flag}")
+
+
+def _start_parts(network: HeadlineModel, args: Namespace, pipeline: TextPipeline) -> None:
+    if source := getattr(args, "embeddings_from", None):
+        _start_embeddings(network, source, pipeline)
+    if path := getattr(args, "decoder_from", None):
+        _start_decoder(network, Checkpoint(Path(path)), pipeline)
+    if isinstance(network.encoder, SequenceEncoder):
+        _fix_word_vectors(network, network.encoder.word_vectors, args, pipeline)
+
+
+def _start_embeddings(network: HeadlineModel, source: str, pipeline: TextPipeline) -> None:
+    tables = [network.decoder.embedding.weight.detach()]
+    if Path(source).is_file():
+        if isinstance(network.encoder, SubwordEncoder) and not network.config.tie_embeddings:
+            tables.append(network.encoder.embedding.weight.detach())
+        count = fill_embeddings(tables, pipeline.subwords, Path(source))
+        logger.info("%d of %d embeddings start from %s", count, len(pipeline.subwords), source)
+    elif Path(source).suffix in VECTOR_SUFFIXES:
+        raise UserError(f"there is no file {source}; check the path given to --embeddings-from")
+    elif network.config.tie_embeddings:
+        borrow_embeddings(tables[0], pipeline.subwords, source)
+    else:
+        raise UserError("--embeddings-from a T5 model fills one matrix of embeddings; add --tie-embeddings")
+
+
+def _start_decoder(network: HeadlineModel, checkpoint: Checkpoint, pipeline: TextPipeline) -> None:
+    """What reads the article starts afresh: a language model has learned that there is nothing to read or copy."""
+    checkpoint.check_pipeline(pipeline)
+    for name, weight in network.decoder.named_parameters():
+        if name.partition(".")[0] not in SOURCE_PARTS:
+            learned = checkpoint.weights.get(f"decoder.{name}")
+            if learned is None or learned.shape != weight.shape:
+                raise UserError(f"{checkpoint.path} has another decoder; train it with this run's --arch and sizes")
+            weight.detach().copy_(learned)
 
 
 def _fix_word_vectors(network: HeadlineModel, table: Tensor, args: Namespace, pipeline: TextPipeline) -> None:

@@ -1,8 +1,8 @@
 """The rules that turn an article into the sentences and words that a model reads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
 
 from headgen_plugin.text.casing import recase
 from headgen_plugin.text.cleaning import clean_line, mask_digits
@@ -46,6 +46,12 @@ class TextRules:
     mask_digits: bool
     recase: bool
     """Whether headlines are learned in their article's letter case, which lets a model copy their words."""
+    whole_words: bool = False
+    """Whether the vocabulary is lower-cased words. The opening then fills `opening_tokens`, even in mid-sentence."""
+
+    def as_json(self) -> dict[str, Any]:
+        """Without a later rule that is off, since the stored text is part of what ties a model to its data."""
+        return {name: value for name, value in asdict(self).items() if value or name != "whole_words"}
 
     def mask(self, text: str) -> str:
         return mask_digits(text) if self.mask_digits else text

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any, ClassVar
 
 import sentencepiece
 
@@ -17,6 +18,7 @@ class Subwords:
     """A lossless subword vocabulary: a character that training never saw is spelled in bytes."""
 
     end = END
+    settings: ClassVar[dict[str, Any]] = {"model_type": "bpe", "byte_fallback": True}
 
     def __init__(self, serialized: bytes) -> None:
         self.serialized = serialized
@@ -30,10 +32,8 @@ class Subwords:
             sentencepiece.SentencePieceTrainer.train(
                 sentence_iterator=iter(lines),
                 model_writer=model,
-                model_type="bpe",
                 vocab_size=size,
                 hard_vocab_limit=False,
-                byte_fallback=True,
                 normalization_rule_name="identity",  # The default, NFKC, would rewrite ½ and ™.
                 bos_id=BEGIN,
                 pad_id=PAD,
@@ -41,6 +41,7 @@ class Subwords:
                 unk_id=UNKNOWN,
                 num_threads=1,
                 minloglevel=2,
+                **cls.settings,
             )
         except RuntimeError as error:
             raise UserError(f"can't learn {size} subwords; try a larger --vocab-size ({error})") from error
@@ -77,6 +78,10 @@ class Subwords:
 
     def encode(self, text: str) -> list[int]:
         return self._model.encode(text)
+
+    def split(self, text: str) -> list[bytes]:
+        """The text of each of its subwords, without spaces."""
+        return [self.spellings[token].strip() for token in self.encode(text)]
 
     def decode(self, tokens: Sequence[int]) -> str:
         """One line of text. Bytes that form no character, which only a model can produce, are left out."""

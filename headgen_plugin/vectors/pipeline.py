@@ -4,7 +4,7 @@ A data directory and a bundle hold the same pipeline files, so training, fairseq
 """
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Collection, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -15,10 +15,14 @@ import numpy as np
 
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import checksum, fingerprint, read_json, verify
+from headgen_plugin.text.features import Frequencies
+from headgen_plugin.text.parses import MAX_PARSED, Parse, parse
 from headgen_plugin.text.segmenting import TextRules
 from headgen_plugin.text.subwords import END, Subwords
 from headgen_plugin.text.t5_subwords import load_subwords
+from headgen_plugin.text.whole_words import WholeWords
 from headgen_plugin.vectors.doc2vec import ARRAYS_FILE, SETTINGS_FILE, Doc2Vec
+from headgen_plugin.vectors.extras import MAX_TOKENS, PARSED, Extra, fact_ids, tag_ids, text_ids
 from headgen_plugin.vectors.transformer import ARCHIVE_FILE, TransformerEncoder
 
 RULES_FILE = "text-rules.json"
@@ -26,10 +30,12 @@ SUBWORDS_FILE = "subwords.model"
 STYLE_FILE = "style.json"
 ENCODER_FILE = "sentence-encoder.json"
 """Describes a sentence encoder other than Doc2Vec."""
+FREQUENCIES_FILE = "word-frequencies.json"
+"""For IDF. It is there if the articles were annotated."""
 INPUT_FILES = (RULES_FILE, SUBWORDS_FILE, ARRAYS_FILE, SETTINGS_FILE)
 """With Doc2Vec, the files that give a model's inputs their meaning. The style can change under a model; these can't."""
 PIPELINE_FILES = (*INPUT_FILES, STYLE_FILE)
-MAX_OPENING_TOKENS = 400
+MAX_OPENING_TOKENS = MAX_TOKENS
 
 
 class ModelInput(NamedTuple):
@@ -37,6 +43,21 @@ class ModelInput(NamedTuple):
     """The opening's subwords, ending in </s>."""
     vectors: np.ndarray
     """[sentences, dim]."""
+
+
+class ExtendedInput(NamedTuple):
+    """A `ModelInput` for a model that reads more."""
+
+    tokens: Sequence[int]
+    vectors: np.ndarray
+    extras: Mapping[Extra, np.ndarray]
+
+
+Input = ModelInput | ExtendedInput
+
+
+def extended(item: ModelInput, extras: Mapping[Extra, np.ndarray]) -> Input:
+    return ExtendedInput(*item, extras) if extras else item
 
 
 @dataclass(frozen=True)
@@ -67,7 +88,7 @@ class TextPipeline:
 
     @cached_property
     def subwords(self) -> Subwords:
-        return load_subwords((self.folder / SUBWORDS_FILE).read_bytes())
+        return (WholeWords if self.rules.whole_words else load_subwords)((self.folder / SUBWORDS_FILE).read_bytes())
 
     @cached_property
     def other_encoder(self) -> OtherEncoder | None:
@@ -119,6 +140,19 @@ class TextPipeline:
     def files(self) -> tuple[str, ...]:
         return (*self.input_files, STYLE_FILE)
 
+    @property
+    def is_annotated(self) -> bool:
+        return (self.folder / FREQUENCIES_FILE).is_file()
+
+    def require_annotations(self) -> None:
+        if not self.is_annotated:
+            raise UserError(f"{self.folder} has no tags and facts; run headgen prepare again with --annotate")
+
+    @cached_property
+    def frequencies(self) -> Frequencies:
+        self.require_annotations()
+        return Frequencies(**read_json(self.folder / FREQUENCIES_FILE))
+
     @cached_property
     def style(self) -> Style:
         return Style(**read_json(self.folder / STYLE_FILE))
@@ -127,12 +161,29 @@ class TextPipeline:
     def fingerprint(self) -> str:
         return fingerprint([checksum(self.folder / name) for name in self.input_files])
 
-    def inputs(self, articles: Sequence[Sequence[str]]) -> list[ModelInput]:
+    def inputs(self, articles: Sequence[Sequence[str]], with_vectors: bool = True) -> list[ModelInput]:
         """The model's input for each article, given as its sentences."""
-        vectors = self.sentence_vectors(articles)
+        none = [np.zeros((0, self.vector_dim), dtype=np.float16)] * len(articles)
+        vectors = self.sentence_vectors(articles) if with_vectors else none
         return [
             ModelInput([*self.opening(article), END], rows) for article, rows in zip(articles, vectors, strict=True)
         ]
+
+    def extras(
+        self, sentences: Sequence[str], kinds: Collection[Extra], parses: Sequence[Parse] = ()
+    ) -> dict[Extra, np.ndarray]:
+        """An article's extras of these kinds. Without the corpus's own `parses`, spaCy parses its opening."""
+        found: dict[Extra, np.ndarray] = {}
+        if "text" in kinds:
+            found["text"] = text_ids(sentences, self.rules, self.subwords)
+        if PARSED.intersection(kinds):
+            tokens, count = self._opening(sentences)
+            parses = parses[:count] if parses else parse(sentences[: min(count, MAX_PARSED)])
+            if "facts" in kinds:
+                found["facts"] = fact_ids(parses, self.rules, self.subwords)
+            if "tags" in kinds:
+                found["tags"] = tag_ids(sentences, parses, len(tokens), self.rules, self.subwords, self.frequencies)
+        return found
 
     def sentence_vectors(self, articles: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """Each article's sentence vectors, from any encoder."""
@@ -147,13 +198,19 @@ class TextPipeline:
 
     def opening(self, sentences: Sequence[str]) -> list[int]:
         """The subwords that the word encoder reads."""
+        return self._opening(sentences)[0]
+
+    def _opening(self, sentences: Sequence[str]) -> tuple[list[int], int]:
+        """With the number of sentences that they come from."""
+        room, cuts = self.rules.opening_tokens, self.rules.whole_words
         tokens: list[int] = []
+        count = 0
         for sentence in sentences:
             more = self.subwords.encode(self.rules.mask(sentence))
-            if tokens and len(tokens) + len(more) > self.rules.opening_tokens:
+            if tokens and len(tokens) + (1 if cuts else len(more)) > room:
                 break
-            tokens += more
-        return tokens[:MAX_OPENING_TOKENS]
+            tokens, count = tokens + more, count + 1
+        return tokens[: room if cuts and room else MAX_OPENING_TOKENS], count
 
     def word_rows(self, tokens: Sequence[int], per_subword: bool) -> list[int]:
         """An opening as rows of Doc2Vec's word vectors, one per word or, for copying, one per subword.
@@ -173,7 +230,7 @@ class TextPipeline:
 
 def checked_pipeline(folder: Path, checksums: Mapping[str, str], remedy: str) -> TextPipeline:
     pipeline = TextPipeline(folder)
-    verify(folder, checksums, checksums.keys() & {ENCODER_FILE}, remedy)  # It says which the other files are.
+    verify(folder, checksums, checksums.keys() & {ENCODER_FILE, FREQUENCIES_FILE}, remedy)  # Only some have these.
     verify(folder, checksums, pipeline.files, remedy)
     return pipeline
 

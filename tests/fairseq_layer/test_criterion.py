@@ -14,7 +14,7 @@ from headgen_plugin.models.wrapper import FairseqCGRU
 from headgen_plugin.tasks.dual_source import DualSourceTask
 from tests.fairseq_layer.commands import QUICKLY, TINY, train, weights
 from tests.nn.equations import Equations
-from tests.nn.networks import CGRUS, random_network
+from tests.nn.networks import CONFIGS, random_network
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def task(news_data):
 @pytest.fixture
 def model(task):
     return FairseqCGRU(
-        random_network(replace(CGRUS["dual_att_mlp"], copy=True), task.data.pipeline), task.dictionary
+        random_network(replace(CONFIGS["dual_att_mlp"], copy=True), task.data.pipeline), task.dictionary
     ).eval()
 
 
@@ -75,7 +75,7 @@ def test_smoothing_and_coverage(task, model):
     )
     for index in 0, 12:
         target, attended = dataset.headlines[index].tolist(), 0
-        for token, step in zip(target, equations.steps(*dataset.input(index), target[:-1]), strict=True):
+        for token, step in zip(target, equations.steps(dataset.input(index), target[:-1]), strict=True):
             nll -= np.log(step.p[token])
             uniform -= np.log(step.p).mean()
             coverage += np.minimum(step.alphas[0], attended).sum()

@@ -4,19 +4,19 @@ import pytest
 
 from headgen_plugin.nn.architectures import ARCHITECTURES
 from headgen_plugin.vectors.pipeline import TextPipeline
-from tests.nn.networks import CGRUS, T5S, random_network
+from tests.nn.networks import CONFIGS, T5S, random_network
 
 
 @pytest.fixture(scope="session")
-def pipeline(news_data):
-    return TextPipeline(news_data)
+def pipeline(annotated_data):
+    return TextPipeline(annotated_data)
 
 
-@pytest.fixture(params=[*CGRUS, *T5S])
+@pytest.fixture(params=[*CONFIGS, *T5S])
 def any_network(request):
     """A network with random weights, and its text pipeline."""
-    if request.param in CGRUS:
-        config, pipeline = CGRUS[request.param], request.getfixturevalue("pipeline")
+    if request.param in CONFIGS:
+        config, pipeline = CONFIGS[request.param], request.getfixturevalue("pipeline")
     else:
         name, tying, rank = request.param.split()
         folder = request.getfixturevalue("tiny_t5s")[tying]

@@ -9,25 +9,31 @@ from headgen_plugin.nn.batch import pad
 from headgen_plugin.nn.build import build_network
 from headgen_plugin.nn.config import ModelConfig
 from headgen_plugin.text.subwords import END, PAD
+from headgen_plugin.vectors.pipeline import extended
+from tests.parsing import toy_parser
 
 EVERY_PART = {"copy": True, "copy_hints": True, "length_input": True, "tie_embeddings": True}
-CGRUS = {
+CONFIGS = {
     name: replace(architecture.config, embed_dim=6, hidden_dim=5)
     for name, architecture in ARCHITECTURES.items()
     if isinstance(architecture.config, ModelConfig)
 }
-CGRUS |= {
-    "sigmoid gate": replace(CGRUS["dual_att_mlp"], combine_gate="sigmoid"),
-    "narrow attention": replace(CGRUS["dual_att_mean"], attention_dim=3),
-    "copy alone": replace(CGRUS["headgen_baseline"], copy=True),
-    "hints alone": replace(CGRUS["sent2vec_word2vec"], copy_hints=True),
-    "every part": replace(CGRUS["dual_att_concat"], **EVERY_PART),
-    "every part, wide words": replace(CGRUS["sent2vec_wemb"], embed_dim=13, **EVERY_PART),
+CONFIGS |= {
+    "sigmoid gate": replace(CONFIGS["dual_att_mlp"], combine_gate="sigmoid"),
+    "narrow attention": replace(CONFIGS["dual_att_mean"], attention_dim=3),
+    "copy alone": replace(CONFIGS["headgen_baseline"], copy=True),
+    "hints alone": replace(CONFIGS["sent2vec_word2vec"], copy_hints=True),
+    "every part": replace(CONFIGS["dual_att_concat"], **EVERY_PART),
+    "three gated sentences": replace(CONFIGS["multi_att"], combine="mlp", source_count=3, **EVERY_PART),
+    "mean of two sentences": replace(CONFIGS["multi_att"], combine="mean", source_count=2),
+    "a short flat window": replace(CONFIGS["window_ff"], source_length=9, context_size=1),
+    "wide smoothing": replace(CONFIGS["abs"], smoothing=3, context_size=2),
+    "every part, wide words": replace(CONFIGS["sent2vec_wemb"], embed_dim=13, **EVERY_PART),
 }
 T5S = [
     f"{name} {tying} {rank}"
     for name in ARCHITECTURES
-    if name not in CGRUS
+    if name not in CONFIGS
     for tying in ("tied", "untied")
     for rank in (0, 2)
 ]
@@ -51,12 +57,19 @@ def random_network(config, pipeline):
     return network
 
 
+def with_extras(pipeline, articles):
+    """Inputs that any model can read."""
+    with toy_parser():
+        kinds = ("text", "tags", "facts") if pipeline.is_annotated else ()
+        return list(map(extended, pipeline.inputs(articles), (pipeline.extras(own, kinds) for own in articles)))
+
+
 def inputs(pipeline, pairs=PAIRS):
     """The articles as a model reads them, with vectors large enough to matter, and the headlines' subwords."""
     generator = torch.Generator().manual_seed(1)
     items = [
         item._replace(vectors=torch.randn(item.vectors.shape, generator=generator).numpy())
-        for item in pipeline.inputs([sentences for sentences, _ in pairs])
+        for item in with_extras(pipeline, [sentences for sentences, _ in pairs])
     ]
     return items, [pipeline.subwords.encode(headline) for _, headline in pairs]
 

@@ -10,10 +10,10 @@ from headgen_plugin.nn.build import build_network
 from headgen_plugin.nn.length import LONGEST_LIMIT, NO_LIMIT, TIGHT_SLACK
 from headgen_plugin.nn.loss import coverage_penalty, step_statistics
 from tests.nn.equations import Equations
-from tests.nn.networks import CGRUS, inputs, previous, random_network
+from tests.nn.networks import CONFIGS, inputs, previous, random_network
 
 close = partial(np.testing.assert_allclose, atol=2e-5, rtol=1e-4)
-every_cgru = pytest.mark.parametrize("name", CGRUS)
+every_config = pytest.mark.parametrize("name", CONFIGS)
 
 
 @pytest.fixture(autouse=True)
@@ -22,9 +22,9 @@ def no_gradients():
         yield
 
 
-@every_cgru
+@pytest.mark.parametrize("name", [name for name, config in CONFIGS.items() if config.decoder == "cgru"])
 def test_annotations_and_start_state(name, pipeline):
-    network, (items, _) = random_network(CGRUS[name], pipeline), inputs(pipeline)
+    network, (items, _) = random_network(CONFIGS[name], pipeline), inputs(pipeline)
     equations, state = Equations(network, pipeline), network.start(collate(items))
     for row, item in enumerate(items):
         sources = equations.encode(*item)
@@ -33,17 +33,18 @@ def test_annotations_and_start_state(name, pipeline):
         close(state.hidden[row], equations.start(sources))
 
 
-@every_cgru
+@every_config
 @pytest.mark.parametrize("limit", [None, 15])
 def test_each_decoder_step(name, limit, pipeline):
-    network, (items, headlines) = random_network(CGRUS[name], pipeline), inputs(pipeline)
+    network, (items, headlines) = random_network(CONFIGS[name], pipeline), inputs(pipeline)
     state, steps = network.start(collate(items), limit), []
     for column in previous(headlines).split(1, dim=1):
         steps.append(network.decode(column, state))
         state = steps[-1].state
     for row, (item, headline) in enumerate(zip(items, headlines, strict=True)):
-        for found, expected in zip(steps, Equations(network, pipeline).steps(*item, headline, limit), strict=False):
-            close(found.state.hidden[row], expected.s)
+        for found, expected in zip(steps, Equations(network, pipeline).steps(item, headline, limit), strict=False):
+            if network.config.decoder == "cgru":
+                close(found.state.hidden[row], expected.s)
             close(found.log_probs[row, 0], np.log(expected.p))
             close(found.copy_rate[row, 0] if network.config.copy else 0, expected.copied)
             for weights, alpha in zip(found.weights, expected.alphas, strict=True):
@@ -51,21 +52,20 @@ def test_each_decoder_step(name, limit, pipeline):
             close([context[row, 0].numpy() for context in found.contexts], expected.contexts)
 
 
-@every_cgru
+@every_config
 def test_logged_statistics(name, pipeline):
-    network, (items, headlines) = random_network(CGRUS[name], pipeline), inputs(pipeline)
+    network, (items, headlines) = random_network(CONFIGS[name], pipeline), inputs(pipeline)
     config, equations = network.config, Equations(network, pipeline)
-    found = step_statistics(network(collate(items), previous(headlines)), network.decoder.combine)
-    for time, step in enumerate(equations.steps(*items[1], headlines[1])):
+    names = network.encoder.source_names
+    found = step_statistics(network(collate(items), previous(headlines)), network.decoder.combine, names)
+    for time, step in enumerate(equations.steps(items[1], headlines[1])):
         entropies = [-(alpha * np.log2(alpha)).sum() for alpha in step.alphas]
-        expected = dict(zip(["word_entropy", "sentence_entropy"], entropies, strict=False))
-        if config.encoder == "dual":
-            x, y = step.contexts
+        expected = {f"{name}_entropy": entropy for name, entropy in zip(names, entropies, strict=False)}
+        if len(parts := step.contexts) > 1:
             if config.combine == "mlp":
-                p = equations.gate(x, y)
-                x, y, expected["gate_mean"] = p * x, (1 - p) * y, p.mean()
-            share = np.linalg.norm(x) / (np.linalg.norm(x) + np.linalg.norm(y))
-            expected |= {"word_share": share, "sentence_share": 1 - share}
+                parts, expected["gate_mean"] = equations.gated(*parts), equations.gates(*parts).mean()
+            norms = np.linalg.norm(parts, axis=1)
+            expected |= {f"{name}_share": norm / norms.sum() for name, norm in zip(names, norms, strict=True)}
         if config.copy:
             expected["copy_rate"] = step.copied
         assert {key: float(values[1, time]) for key, values in found.items()} == pytest.approx(expected, abs=1e-4)
@@ -78,7 +78,7 @@ def test_coverage_is_the_attention_spent_again():
 
 def test_nematus_start_values(pipeline):
     torch.manual_seed(0)
-    network = build_network(replace(CGRUS["dual_att_mlp"], embed_dim=64, hidden_dim=64), pipeline)
+    network = build_network(replace(CONFIGS["dual_att_mlp"], embed_dim=64, hidden_dim=64), pipeline)
     network.initialize()
     recurrent = 0
     for name, parameter in network.named_parameters():
@@ -93,7 +93,7 @@ def test_nematus_start_values(pipeline):
 
 
 def test_training_limits_fit_their_headlines(pipeline):
-    length = random_network(CGRUS["every part"], pipeline).length_input
+    length = random_network(CONFIGS["every part"], pipeline).length_input
     texts = ["Łódź gets rain", "Man held"]
     limits = length.draw_limits(previous([pipeline.subwords.encode(text) for text in texts] * 900)).view(-1, 2)
     for drawn, text in zip(limits.T, texts, strict=True):
@@ -104,7 +104,7 @@ def test_training_limits_fit_their_headlines(pipeline):
 
 
 def test_a_limit_that_constrains_nothing_is_read_as_none(pipeline):
-    network, (items, _) = random_network(CGRUS["every part"], pipeline), inputs(pipeline)
+    network, (items, _) = random_network(CONFIGS["every part"], pipeline), inputs(pipeline)
     none, longest, beyond = (
         network.decode(previous([[]] * 3), network.start(collate(items), limit)).log_probs
         for limit in (None, LONGEST_LIMIT, LONGEST_LIMIT + 1)

@@ -9,7 +9,7 @@ from headgen_plugin.nn.batch import collate
 from headgen_plugin.nn.build import build_network
 from headgen_plugin.nn.config import ModelConfig
 from headgen_plugin.nn.loss import negative_log_likelihood
-from tests.nn.networks import PAIRS, inputs, previous
+from tests.nn.networks import PAIRS, inputs, previous, with_extras
 
 close = partial(torch.testing.assert_close, atol=1e-4, rtol=1e-4)
 
@@ -60,7 +60,7 @@ def test_empty_input_and_bfloat16_give_distributions_and_finite_gradients(any_ne
     network, pipeline = any_network
     network = network.bfloat16() if precision == "bfloat16" else network
     for pairs in [([], "")], [([], "Man held"), (["qqq zzz"], ""), PAIRS[0]]:
-        items = pipeline.inputs([sentences for sentences, _ in pairs])
+        items = with_extras(pipeline, [sentences for sentences, _ in pairs])
         tokens = previous([pipeline.subwords.encode(headline) for _, headline in pairs])
         with torch.autocast("cpu", torch.bfloat16, enabled=precision == "autocast"):
             log_probs = network.train()(collate(items), tokens).log_probs
@@ -70,12 +70,13 @@ def test_empty_input_and_bfloat16_give_distributions_and_finite_gradients(any_ne
         assert all(weight.grad.isfinite().all() for weight in network.parameters() if weight.requires_grad)
 
 
-def test_only_the_baseline_ignores_the_sentence_vectors(any_network):
+def test_a_model_says_whether_it_reads_the_sentence_vectors(any_network):
     network, pipeline = any_network
     items, headlines = inputs(pipeline)
     flipped = [item._replace(vectors=-item.vectors) for item in items]
     ignored = score(network, items, headlines).equal(score(network, flipped, headlines))
-    assert ignored == (isinstance(network.config, ModelConfig) and network.config.encoder == "words")
+    assert ignored != network.reads_vectors
+    assert ignored == (isinstance(network.config, ModelConfig) and network.config.encoder not in ("dual", "sequence"))
 
 
 def test_stored_weights_and_preparing_for_search_keep_the_scores(any_network):

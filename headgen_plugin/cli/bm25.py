@@ -1,0 +1,28 @@
+"""`headgen bm25`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from headgen_plugin.cli.printing import print_lines
+from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, IdColumn
+
+
+def bm25(
+    corpus: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="The articles that need headlines.")],
+    train: Annotated[list[Path], typer.Option(metavar="FILE", help="Articles with headlines. Repeat for more.")],
+    encoding: Encoding = "utf-8",
+    article_column: ArticleColumn = None,
+    headline_column: HeadlineColumn = None,
+    id_column: IdColumn = None,
+) -> None:
+    """Print the retrieval baseline: the headline of the most similar training article, one line per article."""
+    from headgen_plugin.corpus.columns import Columns
+    from headgen_plugin.corpus.readers import read_articles, source_files
+    from headgen_plugin.evaluation.bm25 import Retriever
+
+    columns = Columns(article_column, headline_column, id_column)
+    source_files(corpus)  # A mistyped name shouldn't wait for the index.
+    retriever = Retriever(read_articles(train, encoding=encoding, columns=columns))
+    print_lines(map(retriever.headline, read_articles(corpus, encoding=encoding, columns=columns)))
