@@ -14,7 +14,7 @@ from headgen_plugin.bundle.folder import INDEX, Bundle
 from headgen_plugin.corpus.article import Article
 from headgen_plugin.decoding.options import Options
 from headgen_plugin.decoding.results import Result
-from headgen_plugin.decoding.writer import Request, Writer
+from headgen_plugin.decoding.writer import Form, Request, Writer
 from headgen_plugin.errors import UserError
 from headgen_plugin.nn.build import build_network, read_config
 from headgen_plugin.nn.network import Network
@@ -26,17 +26,21 @@ from headgen_plugin.vectors.pipeline import TextPipeline, extended
 class Headliner:
     """Writes headlines with one model. Options are the fields of `Options`, which docs/guarantees.md describes."""
 
-    def __init__(self, network: Network, pipeline: TextPipeline, search_bytes: int | None = None) -> None:
+    def __init__(
+        self, network: Network, pipeline: TextPipeline, search_bytes: int | None = None, form: Form = "quick"
+    ) -> None:
         self.network = network
         self.pipeline = pipeline
-        self._writer = Writer([network], pipeline, search_bytes)
+        self._writer = Writer([network], pipeline, search_bytes, form)
 
     @classmethod
-    def load(cls, model: str | Path = "fast", *, bf16: bool = False, search_bytes: int | None = None) -> "Headliner":
+    def load(
+        cls, model: str | Path = "fast", *, bf16: bool = False, search_bytes: int | None = None, int8: bool = False
+    ) -> "Headliner":
         """`model` is "fast", "best" or a bundle's folder.
 
-        `bf16` is less exact, and speeds up T5 on some CPUs. A batch whose search would hold more than `search_bytes` is
-        split, with the same results.
+        `bf16` speeds up T5 on some CPUs, and `int8` a large cGRU; both are less exact. A batch whose search would hold
+        more than `search_bytes` is split, with the same results.
         """
         bundle = Bundle(model)
         with torch.random.fork_rng(devices=[]):  # Building draws start values, which mustn't move the caller's seed.
@@ -51,7 +55,7 @@ class Headliner:
         network.prepare_for_search()
         if bf16:
             warn_if_bf16_is_slow()
-        return cls(network.bfloat16() if bf16 else network, bundle.pipeline, search_bytes)
+        return cls(network.bfloat16() if bf16 else network, bundle.pipeline, search_bytes, "int8" if int8 else "quick")
 
     def write(self, article: str | Article, **options: Any) -> Result:
         return next(self.write_many([article], **options))

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from headgen_plugin.bundle import BATCH_SIZE
-from headgen_plugin.cli.write import BatchSize, Bf16, Model
+from headgen_plugin.cli.write import BatchSize, Bf16, Int8, Model
 
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")]
@@ -17,8 +17,9 @@ def serve(
     port: Port = 8000,
     bf16: Bf16 = False,
     batch_size: BatchSize = BATCH_SIZE,
+    int8: Int8 = False,
 ) -> None:
     """Serve the HTTP API and the editor's page. If HEADGEN_API_KEY is set, requests need that key."""
     from headgen_plugin.serving.server import serve
 
-    serve(model, host, port, bf16=bf16, batch_size=batch_size)
+    serve(model, host, port, bf16=bf16, batch_size=batch_size, int8=int8)

@@ -13,6 +13,7 @@ from headgen_plugin.output.formats import Format
 
 Model = Annotated[str, typer.Option(metavar="fast|best|BUNDLE", help="A built-in model, or a bundle's folder.")]
 Bf16 = Annotated[bool, typer.Option("--bf16", help="Compute in bfloat16: faster for T5 on a CPU that has it.")]
+Int8 = Annotated[bool, typer.Option("--int8", help="Use 8-bit weights: faster for a large cGRU, and less exact.")]
 BatchSize = Annotated[int, typer.Option(min=1, metavar="N", help="How many articles are searched together.")]
 
 
@@ -49,6 +50,7 @@ def write(
     article_column: ArticleColumn = None,
     headline_column: HeadlineColumn = None,
     id_column: IdColumn = None,
+    int8: Int8 = False,
 ) -> None:
     """Write a headline for each article. Plain text is one article."""
     from headgen_plugin.output.bulk import write_file
@@ -70,7 +72,7 @@ def write(
         max_tokens=max_tokens,
     )
     columns = Columns(article_column, headline_column, id_column)
-    job = Job(files or [STDIN], encoding, columns, model, bf16, batch_size, options)
+    job = Job(files or [STDIN], encoding, columns, model, bf16, batch_size, options, int8)
     if out is None:
         print_results(job, format or "text")
     else:

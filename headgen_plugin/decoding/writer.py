@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import torch
 from torch import Tensor
@@ -14,10 +14,14 @@ from headgen_plugin.decoding.search import Search, Source
 from headgen_plugin.errors import UserError
 from headgen_plugin.nn.batch import collate
 from headgen_plugin.nn.network import Network
+from headgen_plugin.nn.quick import Searchable, quicken
 from headgen_plugin.text.casing import apply_case
 from headgen_plugin.text.respelling import Respeller
 from headgen_plugin.text.segmenting import Segmented
 from headgen_plugin.vectors.pipeline import Input, TextPipeline
+
+Form = Literal["plain", "quick", "int8"]
+"""How a search runs its networks. Only "plain" follows weights that are still being trained."""
 
 
 class Request(NamedTuple):
@@ -33,8 +37,8 @@ class TooWide(Exception):
 class Ensemble:
     """The mean of one or more networks' distributions, behind the search's interface."""
 
-    def __init__(self, networks: Sequence[Network], max_bytes: int | None = None) -> None:
-        self.networks = networks
+    def __init__(self, networks: Sequence[Network], max_bytes: int | None = None, form: Form = "plain") -> None:
+        self.networks: list[Searchable] = [own if form == "plain" else quicken(own, form == "int8") for own in networks]
         self.max_bytes = max_bytes
         self.device = next(networks[0].parameters()).device
 
@@ -69,9 +73,11 @@ def _bytes(state: Any) -> int:
 class Writer:
     """`max_bytes` bounds the decoder's state: a batch that would pass it is searched in halves."""
 
-    def __init__(self, networks: Sequence[Network], pipeline: TextPipeline, max_bytes: int | None = None) -> None:
+    def __init__(
+        self, networks: Sequence[Network], pipeline: TextPipeline, max_bytes: int | None = None, form: Form = "plain"
+    ) -> None:
         self.fold = pipeline.subwords.fold
-        model = Ensemble(networks, max_bytes)
+        model = Ensemble(networks, max_bytes, form)
         style, splice_cost = pipeline.style, max(network.config.splice_cost for network in networks)
         self.search = Search(model, pipeline.subwords, style.case, style.lexicon, splice_cost=splice_cost)
 

@@ -106,8 +106,9 @@ class T5Model(Network):
         self.config = replace(self.config, pretrained="", lora_rank=0, structure=structure)
         return self
 
-    def encode(self, sources: Sources, limits: Tensor) -> T5State:
-        tokens = torch.cat([self.prompt.expand(len(limits), -1), sources.tokens], dim=1)
+    def encoder_inputs(self, sources: Sources) -> tuple[Tensor, Tensor]:
+        """The embedded prompt, opening and sentences [B, S, width], and their mask."""
+        tokens = torch.cat([self.prompt.expand(len(sources.tokens), -1), sources.tokens], dim=1)
         kept = slice(self.config.sentence_limit)
         vectors = functional.normalize(sources.vectors[:, kept].float(), dim=2) * sources.vectors.size(2) ** 0.5
         words = self.t5.shared(tokens - SHIFT)
@@ -115,7 +116,20 @@ class T5Model(Network):
         mask = torch.cat([tokens != PAD, sources.sentence_mask[:, kept]], dim=1)
         # T5's positions are relative, so the words' padding must not lie between them and the sentences.
         order = torch.argsort(~mask, dim=1, stable=True)[:, : int(mask.sum(1).max())]
-        inputs, mask = take(inputs, order), mask.gather(1, order)
+        return take(inputs, order), mask.gather(1, order)
+
+    def decoder_inputs(self, history: Tensor, steps: int, limits: Tensor) -> Tensor:
+        """For the last `steps` of `history`. T5 starts from padding."""
+        started = torch.arange(history.size(1), device=history.device)[-steps:] > 0
+        inputs = self.t5.shared(torch.where(started, history[:, -steps:], PAD).clamp_min(PAD) - SHIFT)
+        return inputs + self.length(history, limits)[:, -steps:] * INPUT_SCALE if self.length else inputs
+
+    def log_probs(self, logits: Tensor) -> Tensor:
+        """fairseq's first id, which T5 lacks, is as unlikely as padding. T5's sentinels lie beyond the last."""
+        return torch.cat([logits[..., :SHIFT], logits[..., : self.size - SHIFT]], dim=2).float().log_softmax(2)
+
+    def encode(self, sources: Sources, limits: Tensor) -> T5State:
+        inputs, mask = self.encoder_inputs(sources)
         annotations = self.t5.encoder(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
         articles = torch.arange(len(limits), device=limits.device)
         return T5State(annotations, mask, limits.new_zeros(len(limits), 0), limits, articles)
@@ -125,22 +139,16 @@ class T5Model(Network):
         return masked_mean(state.annotations, state.mask)
 
     def decode(self, previous: Tensor, state: T5State) -> Decoded:
-        history, steps = torch.cat([state.history, previous], dim=1), previous.size(1)
-        started = torch.arange(history.size(1), device=history.device)[-steps:] > 0
-        inputs = self.t5.shared(torch.where(started, previous, PAD).clamp_min(PAD) - SHIFT)  # T5 starts from padding.
-        if self.length:
-            inputs = inputs + self.length(history, state.limits)[:, -steps:] * INPUT_SCALE
+        history = torch.cat([state.history, previous], dim=1)
         output = self.t5(
             encoder_outputs=(state.annotations,),
             attention_mask=state.mask,
-            decoder_inputs_embeds=inputs,
+            decoder_inputs_embeds=self.decoder_inputs(history, previous.size(1), state.limits),
             use_cache=not self.training,
             **{CACHE: state.cache},
         )
-        # fairseq's first id, which T5 lacks, is as unlikely as padding. T5's sentinels lie beyond the last.
-        logits = torch.cat([output.logits[..., :SHIFT], output.logits[..., : self.size - SHIFT]], dim=2)
         state = state._replace(history=history, cache=output.get(CACHE))
-        return Decoded(logits.float().log_softmax(2), [], [], None, state)
+        return Decoded(self.log_probs(output.logits), [], [], None, state)
 
 
 def _load(config: T5Config, pipeline: TextPipeline) -> Any:

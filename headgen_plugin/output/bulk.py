@@ -36,6 +36,7 @@ def write_file(job: Job, out: Path, format: Format | None, overwrite: bool) -> N
             spool = Spool(articles, scratch)
         layout = LAYOUTS[format](spool.columns, job.options.candidates)
         run = {"input": spool.checksum, "model": model, "format": format, "bf16": job.bf16, **asdict(job.options)}
+        run["int8"] = job.int8 or None  # As in a run that an earlier release began, which has no such key.
         file.start(run, encode(layout.file_mark + layout.header()), overwrite)
         with closing(file):
             _write_rest(job, spool, layout, file)

@@ -30,6 +30,7 @@ class Job:
     bf16: bool
     batch_size: int
     options: Options
+    int8: bool = False
 
     def __post_init__(self) -> None:
         if self.inputs.count(STDIN) > 1:
@@ -53,4 +54,4 @@ class Job:
         # torch takes seconds to import, and a mistake in the input shouldn't wait for it.
         from headgen_plugin.bundle.headliner import Headliner
 
-        return Headliner.load(self.model, bf16=self.bf16)
+        return Headliner.load(self.model, bf16=self.bf16, int8=self.int8)

@@ -13,13 +13,13 @@ KEY_VARIABLE = "HEADGEN_API_KEY"
 logger = logging.getLogger(__name__)
 
 
-def serve(model: str, host: str, port: int, *, bf16: bool, batch_size: int) -> None:
+def serve(model: str, host: str, port: int, *, bf16: bool, batch_size: int, int8: bool = False) -> None:
     key = _api_key()
     with bind(host, port) as listener:
         from headgen_plugin.bundle.headliner import Headliner
         from headgen_plugin.serving.app import create_app
 
-        headliner = Headliner.load(model, bf16=bf16, search_bytes=limits.SEARCH_BYTES)
+        headliner = Headliner.load(model, bf16=bf16, int8=int8, search_bytes=limits.SEARCH_BYTES)
         headliner.write("The first article builds the indexes that every later one uses.")
         app = create_app(headliner, api_key=key, batch_size=batch_size)
         # Otherwise every full collection walks all of torch's objects, and each waiting request pays for it.

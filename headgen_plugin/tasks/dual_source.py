@@ -15,7 +15,7 @@ from fairseq.tasks import LegacyFairseqTask
 from fairseq.utils import move_to_cuda
 
 from headgen_plugin.decoding.options import Options
-from headgen_plugin.decoding.writer import Request, Writer
+from headgen_plugin.decoding.writer import Form, Request, Writer
 from headgen_plugin.errors import UserError, exit_on_user_error
 from headgen_plugin.evaluation.rouge import Rouge
 from headgen_plugin.nn.compiling import compile_decoder
@@ -111,7 +111,7 @@ class DualSourceTask(LegacyFairseqTask):
         split = sample["split"]
         if split not in self._references:
             self._references[split] = self.data.references(split)
-        results = self._writer([model]).write(self._requests(sample), options)
+        results = self._writer([model], "plain").write(self._requests(sample), options)
         scores = [self.rouge.score(result.headline, self._references[split][int(result.id)]) for result in results]
         return {name: sum(score[name].f1 for score in scores) for name in ROUGES}
 
@@ -158,7 +158,8 @@ class DualSourceTask(LegacyFairseqTask):
         else:
             batch = self.datasets[TYPED].last_batch | {"split": TYPED}
             sample = move_to_cuda(batch) if sample["net_input"]["src_tokens"].is_cuda else batch
-        writer, requests, detokenizer = self._writer(models), self._requests(sample), self.detokenizer
+        writer = self._writer(models, self._form(generator))
+        requests, detokenizer = self._requests(sample), self.detokenizer
         with self._precision(models[0]):
             if isinstance(generator, OwnSearch):
                 found = [
@@ -185,11 +186,19 @@ class DualSourceTask(LegacyFairseqTask):
             return torch.autocast(device, torch.bfloat16)
         return nullcontext()
 
-    def _writer(self, models: Sequence[Any]) -> Writer:
+    def _form(self, generator: Any) -> Form:
+        int8, autocast, bf16 = (getattr(self.args, name, None) for name in ("int8", "autocast", "bf16"))
+        if int8 and (autocast or bf16):
+            raise UserError("--int8 and bfloat16 are two kinds of weights; choose one")
+        if autocast or bf16 or not isinstance(generator, OwnSearch):
+            return "plain"
+        return "int8" if int8 else "quick"
+
+    def _writer(self, models: Sequence[Any], form: Form) -> Writer:
         networks = tuple(model.network for model in models)
-        if networks not in self._writers:
-            self._writers[networks] = Writer(networks, self.data.pipeline)
-        return self._writers[networks]
+        if (networks, form) not in self._writers:
+            self._writers[networks, form] = Writer(networks, self.data.pipeline, form=form)
+        return self._writers[networks, form]
 
     def _requests(self, sample: Sample) -> list[Request]:
         split = sample["split"]

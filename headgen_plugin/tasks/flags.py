@@ -25,6 +25,8 @@ OTHER_FLAGS: dict[str, dict[str, Any]] = {
     "valid_beam": {"type": int, "metavar": "N", "help": "the beam for validation ROUGE (default: 3)"},
     "ablate_vectors": {"choices": get_args(Ablation), "help": "replace each article's sentence vectors"},
     "autocast": {"action": "store_true", "help": "multiply in bfloat16; faster on hardware that has it"},
+    "quick": {"action": "store_true", "help": "decode with headgen's search, which is faster on a CPU"},
+    "int8": {"action": "store_true", "help": "the same with 8-bit weights; faster still, and less exact"},
     "compile": {"action": "store_true", "help": "train the decoder's loop under torch.compile; meant for a GPU"},
     "language_model": {"action": "store_true", "help": "learn the articles' sentences, to start a decoder from"},
 }

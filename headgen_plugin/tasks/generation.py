@@ -87,7 +87,7 @@ def check_generation(generation: Any, models: Sequence[Any]) -> None:
 
 def own_search(args: Namespace, generation: Any) -> OwnSearch | None:
     """headgen's search, if a flag asks for it."""
-    if not (asked := search_flags(args)):
+    if not (asked := search_flags(args) | {name: True for name in ("quick", "int8") if getattr(args, name, None)}):
         return None
     for name, default in _FAIRSEQ_ONLY.items():
         if getattr(generation, name, default) != default:

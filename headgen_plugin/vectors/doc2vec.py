@@ -6,7 +6,7 @@ are frozen, so all that involves them is computed once, before the steps.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,10 +19,12 @@ from headgen_plugin.files import read_json, write_json
 ARRAYS_FILE = "doc2vec.safetensors"
 SETTINGS_FILE = "doc2vec.json"
 STEPS = 20
+EXACT_STEPS = (0, 2, 8)
+"""At which the negative samples are scored in full. All 20 would differ by about a rounding to float16."""
 MAX_WORDS = 160
 """Of one sentence. The steps are sized for sentences, and would overshoot on a page without a full stop."""
 LENGTH_MULTIPLE = 4
-BATCH = 32
+BATCH = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +62,11 @@ class Doc2Vec:
     def rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
 
-    def infer(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
+    def infer(self, sentences: Sequence[Sequence[str]], exact_steps: Container[int] = EXACT_STEPS) -> np.ndarray:
         """One float16 vector per sentence of lower-cased words; zeros for a sentence with no known word.
 
-        A sentence's padding depends on its own length alone, and NumPy multiplies a stack one matrix at a time, so its
-        vector is the same to the last bit whatever it is batched with.
+        A vector is the same to the last bit whatever it is batched with: a sentence's padding depends on its own length
+        alone, NumPy multiplies a stack one matrix at a time, and a product over several sentences is made in float64.
         """
         known = [[self.rows[word] for word in words if word in self.rows][:MAX_WORDS] for words in sentences]
         by_width = defaultdict(list)
@@ -75,10 +77,17 @@ class Doc2Vec:
         for width, indices in by_width.items():
             for start in range(0, len(indices), BATCH):
                 batch = indices[start : start + BATCH]
-                vectors[batch] = self._descend(np.array([known[i] + [-1] * (width - len(known[i])) for i in batch]))
+                padded = np.array([known[i] + [-1] * (width - len(known[i])) for i in batch])
+                vectors[batch] = self._descend(padded, exact_steps)
         return vectors
 
-    def _descend(self, rows: np.ndarray) -> np.ndarray:
+    @cached_property
+    def _noise(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The noise words' vectors as float32 [D, K] and float64 [D, K], and times their weights as float64 [K, D]."""
+        noise = self.output_vectors[self.noise_words].astype(np.float64)
+        return noise.T.astype(np.float32, order="C"), noise.T.copy(), noise * self.noise_weights[:, None]
+
+    def _descend(self, rows: np.ndarray, exact_steps: Container[int]) -> np.ndarray:
         """Vectors [B, D] for word rows [B, L], padded with -1."""
         keep = self.keep[rows] * (rows >= 0)
         neighbours = self._neighbours(keep)
@@ -86,20 +95,16 @@ class Doc2Vec:
         share = 1 / (1 + neighbours.sum(2, keepdims=True))
         context = (neighbours * share) @ self.word_vectors[rows].astype(np.float32)
         targets = self.output_vectors[rows].astype(np.float32)
-        noise = self.output_vectors[self.noise_words].astype(np.float32)
-        # Scores are halved because sigmoid(x) = (1 + tanh(x / 2)) / 2, and tanh neither overflows nor is slow.
-        target_scores = (context * targets).sum(2, keepdims=True) / 2
-        noise_scores = context @ noise.T / 2
-        keep, share = keep[:, None], share / 2
-        vector = np.zeros((len(rows), self.dim, 1), dtype=np.float32)
-        for _ in range(STEPS):
-            misses = 1 - np.tanh(target_scores + share * (targets @ vector))
-            scores = share * (noise @ vector).swapaxes(1, 2)
-            scores += noise_scores
-            false_hits = keep @ np.tanh(scores, out=scores) + keep.sum(2, keepdims=True)
-            gradient = (keep * misses.swapaxes(1, 2)) @ targets - (false_hits * self.noise_weights) @ noise
-            vector += self.total_rate / STEPS / 2 * gradient.swapaxes(1, 2)
-        return vector[..., 0]
+        noise, wide_noise, weighted_noise = self._noise
+        target_scores = np.einsum("bld,bld->bl", context, targets)[..., None]
+        false_hits = _FalseHits(context @ noise, keep, share[..., 0])
+        vector = np.zeros((len(rows), self.dim), dtype=np.float32)
+        for step in range(STEPS):
+            misses = keep * (1 - np.tanh((target_scores + share * (targets @ vector[..., None]))[..., 0] / 2)) / 2
+            hits = false_hits.at((vector @ wide_noise).astype(np.float32), step in exact_steps)
+            gradient = (misses[:, None] @ targets)[:, 0] - (hits @ weighted_noise).astype(np.float32)
+            vector += self.total_rate / STEPS * gradient
+        return vector
 
     def _neighbours(self, keep: np.ndarray) -> np.ndarray:
         """[B, L, L] the chance that word j is kept and falls in word i's window, whose size is uniform in 1..window."""
@@ -107,3 +112,33 @@ class Doc2Vec:
         between = before[:, None, :] - (before + keep)[:, :, None]  # Expected kept words between i and a later j.
         reach = np.triu(np.clip(1 - between / self.window, 0, 1), k=1)
         return (reach + reach.swapaxes(1, 2)) * keep[:, None, :]
+
+
+class _FalseHits:
+    """For each noise word k, Σ_l keep_l sigmoid(score_lk + share_l u_k), where u is its product with the vector.
+
+    Its L x K sigmoids are most of the work. It is smooth in u, so between exact steps its Taylor series stands in.
+    """
+
+    def __init__(self, scores: np.ndarray, keep: np.ndarray, share: np.ndarray) -> None:
+        self.scores, self.share = scores, share[..., None]
+        self.moments = np.stack([keep, keep * share, keep * share**2], axis=1)
+
+    def at(self, u: np.ndarray, exact: bool) -> np.ndarray:
+        if exact:
+            self._expand(u)
+        change = u - self.centre
+        return self.value + change * (self.slope + change * self.bend)
+
+    def _expand(self, u: np.ndarray) -> None:
+        sigmoids = self.share * -u[:, None]
+        sigmoids -= self.scores
+        with np.errstate(over="ignore"):
+            np.exp(sigmoids, out=sigmoids)
+        sigmoids += 1
+        np.divide(1, sigmoids, out=sigmoids)
+        first, powers = self.moments @ sigmoids, sigmoids * sigmoids
+        second = self.moments[:, 1:] @ powers
+        third = self.moments[:, 2:] @ np.multiply(powers, sigmoids, out=powers)
+        self.centre, self.value, self.slope = u, first[:, 0], first[:, 1] - second[:, 0]
+        self.bend = (first[:, 2] - 3 * second[:, 1]) / 2 + third[:, 0]

@@ -11,6 +11,8 @@ from tqdm import tqdm
 from headgen_plugin.vectors.doc2vec import Doc2Vec
 
 NOISE_QUANTILES = 512
+WIDE, WIDE_QUANTILES = 256, 192
+"""Inference costs quantiles times dimensions, and vectors wider than this stay close to gensim's with fewer."""
 FEWEST_WORDS = 100
 
 
@@ -39,7 +41,8 @@ def train_gensim(sentences: Iterable[list[str]], dim: int, epochs: int, min_coun
 
 
 def from_gensim(model: Any) -> Doc2Vec:
-    quantiles = (np.arange(NOISE_QUANTILES) + 0.5) / NOISE_QUANTILES * model.cum_table[-1]
+    count = WIDE_QUANTILES if model.vector_size > WIDE else NOISE_QUANTILES
+    quantiles = (np.arange(count) + 0.5) / count * model.cum_table[-1]
     noise_words, repeats = np.unique(np.searchsorted(model.cum_table, quantiles), return_counts=True)
     return Doc2Vec(
         words=list(model.wv.index_to_key),
@@ -49,5 +52,5 @@ def from_gensim(model: Any) -> Doc2Vec:
         output_vectors=model.syn1neg.astype(np.float16),
         keep=(model.wv.expandos["sample_int"] / (2**32 - 1)).astype(np.float32),
         noise_words=noise_words,
-        noise_weights=(repeats * model.negative / NOISE_QUANTILES).astype(np.float32),
+        noise_weights=(repeats * model.negative / count).astype(np.float32),
     )
