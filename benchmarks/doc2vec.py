@@ -1,51 +1,46 @@
-"""The batched Doc2Vec inference beside gensim's: python benchmarks/doc2vec.py DATA.
+"""The batched Doc2Vec inference beside gensim's: python benchmarks/doc2vec.py DATA [DIMENSIONS EPOCHS].
 
 It trains Doc2Vec on the data directory's training sentences, with its settings, and infers validation sentences.
 """
 
-import json
 import sys
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
+from timing import race, timed
 
-from headgen_plugin.prepare.directory import DataDirectory
+from headgen_plugin.prepare.directory import DataDirectory, read_rows, sentences_file
 from headgen_plugin.vectors.doc2vec_training import from_gensim, train_gensim
 
 SENTENCES = 1000
-DRAWS = 20
 
 
 def sentences(data: Path, split: str) -> list[list[str]]:
-    with (data / f"{split}.sentences.jsonl").open(encoding="utf-8") as file:
-        return [words for line in file for words in json.loads(line)["words"]]
+    return [words for row in read_rows(data / sentences_file(split)) for words in row["words"]]
 
 
 def mean_cosine(first: np.ndarray, second: np.ndarray) -> float:
+    first, second = first.astype(np.float32), second.astype(np.float32)
     norms = np.linalg.norm(first, axis=1) * np.linalg.norm(second, axis=1)
     return float(((first * second).sum(1) / norms.clip(1e-12)).mean())
 
 
-def main(data: Path) -> None:
+def main(data: Path, *sizes: int) -> None:
     settings = DataDirectory(data).manifest["settings"]
-    sizes = (settings[name] for name in ("vector_dim", "vector_epochs", "vector_min_count"))
-    model = train_gensim(sentences(data, "train"), *sizes)
+    dim, epochs = sizes or (settings["vector_dim"], settings["vector_epochs"])
+    model = train_gensim(sentences(data, "train"), dim, epochs, settings["vector_min_count"])
     encoder, sample = from_gensim(model), sentences(data, "valid")[:SENTENCES]
-    ours, theirs, our_seconds, their_seconds = [], [], 0.0, 0.0
-    for _ in range(DRAWS):
-        start = perf_counter()
-        ours.append(encoder.infer(sample))
-        middle = perf_counter()
-        theirs.append(np.array([model.infer_vector(words) for words in sample]))
-        our_seconds, their_seconds = our_seconds + middle - start, their_seconds + perf_counter() - middle
-    print(f"Cosine of ours to the mean of gensim's {DRAWS} calls: {mean_cosine(ours[0], np.mean(theirs, axis=0)):.3f}")
-    print(f"Cosine between two of our calls: {mean_cosine(*ours[:2]):.3f}")
-    print(f"Cosine between two of gensim's calls: {mean_cosine(*theirs[:2]):.3f}")
-    print(f"Our speed, as a multiple of gensim's: {their_seconds / our_seconds:.1f}")
+    ours, theirs = [], []
+    runs = {
+        "gensim": timed(lambda: theirs.append(np.array([model.infer_vector(words) for words in sample]))),
+        "headgen": timed(lambda: ours.append(encoder.infer(sample))),
+    }
+    race(f"{dim} dimensions, {epochs} epochs", runs, len(sample), "Sentences", 5)
+    print(f"\nCosine of ours to the mean of three of gensim's: {mean_cosine(ours[0], np.mean(theirs[:3], axis=0)):.3f}")
+    print(f"Cosine between two of ours: {mean_cosine(*ours[:2]):.3f}; of gensim's: {mean_cosine(*theirs[:2]):.3f}")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) not in (2, 4):
         sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

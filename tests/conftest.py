@@ -13,7 +13,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SMALL_VECTORS = ("--vector-dim", 10, "--vector-epochs", 10, "--opening-tokens", 0)
-SLOW_FILES = {"test_runs", "test_training", "test_installed_copy", "test_processes", "test_generation"}
+SLOW_FILES = {
+    "test_runs",
+    "test_architectures",
+    "test_training",
+    "test_installed_copy",
+    "test_processes",
+    "test_generation",
+}
 
 
 def pytest_collection_modifyitems(items):

@@ -19,6 +19,7 @@ class Node:
     draft: Draft
     placed: frozenset[str] = frozenset()  # The required phrases in it.
     after: dict[tuple[str, str], "Node | None"] = field(default_factory=dict)
+    costs: dict[bool, float] = field(default_factory=dict)  # By whether the headline ends here.
 
 
 class Cursor(NamedTuple):
@@ -77,7 +78,9 @@ class HeadlineGuide:
             return 0.0
         undecided = not finished and self.splices.may_continue(position.chunk)
         node = (None if undecided else self._closed(position)) or position.node
-        return self.splices.cost(node.draft.terms, finished)
+        if finished not in node.costs:
+            node.costs[finished] = self.splices.cost(node.draft.terms, finished)
+        return node.costs[finished]
 
     def extend(self, position: Cursor, token: int) -> Cursor | None:
         if position.forced:

@@ -56,7 +56,8 @@ class Splices:
 
     def may_continue(self, chunk: str) -> bool:
         """Whether the chunk could be the start of one of the article's words, and so can't be priced yet."""
-        return fold(chunk) in self.prefixes and root(fold(chunk)) not in self.by_root
+        key = fold(chunk)
+        return key in self.prefixes and root(key) not in self.by_root
 
     def cost(self, terms: tuple[Term, ...], finished: bool = False) -> float:
         reading = self._read(terms)

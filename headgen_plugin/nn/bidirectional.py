@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from headgen_plugin.nn.batch import Encoded, take
 from headgen_plugin.nn.config import ModelConfig
+from headgen_plugin.nn.dropout import Dropout
 from headgen_plugin.nn.repeated import tanh
 from headgen_plugin.text.subwords import PAD
 
@@ -22,7 +23,7 @@ class Bidirectional(nn.Module):
         between = config.dropout if config.layers > 1 else 0.0
         self.forwards = network(input_dim, config.hidden_dim, config.layers, batch_first=True, dropout=between)
         self.backwards = network(input_dim, config.hidden_dim, config.layers, batch_first=True, dropout=between)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
 
     def forward(self, inputs: Tensor, mask: Tensor, tokens: Tensor | None = None) -> Encoded:
         # torch has fused kernels for the other cases.

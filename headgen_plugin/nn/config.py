@@ -26,7 +26,7 @@ class ModelConfig:
     encoder: str = "words"
     word_vectors: Literal["learned", "doc2vec", "baseline"] = "learned"
     combine: Literal["mean", "concat", "mlp"] = flag("concat", "how COMBINE joins the sources' contexts")
-    init: Literal["nematus", "torch"] = "nematus"
+    init: Literal["nematus", "torch"] = flag("nematus", "the start values; torch's are larger, and suit narrow layers")
     combine_gate: Literal["tanh", "sigmoid"] = flag("tanh", "the function that gives p in COMBINE's mlp")
     embed_dim: int = flag(500, "width of the embeddings and of the deep output")
     hidden_dim: int = flag(1000, "width of each recurrent or hidden layer")

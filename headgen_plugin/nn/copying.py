@@ -1,5 +1,8 @@
 """Copying subwords from the source."""
 
+import math
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -9,6 +12,7 @@ from headgen_plugin.nn.config import ModelConfig
 from headgen_plugin.text.subwords import END, PAD
 
 PROBABILITY_FLOOR = 1e-12
+LOG_FLOOR = math.log(PROBABILITY_FLOOR)
 
 
 class CopyGate(nn.Module):
@@ -25,8 +29,30 @@ class CopyGate(nn.Module):
         """
         copied = torch.sigmoid(-self.switch(features).float()) * weights * (tokens != PAD)[:, None]
         rate = copied.sum(2, keepdim=True)
-        mixture = ((1 - rate) * logits.float().softmax(2)).scatter_add(2, tokens[:, None].expand_as(copied), copied)
-        return mixture.clamp_min(PROBABILITY_FLOOR).log(), rate.squeeze(2)
+        log_probs = logits.log_softmax(2, dtype=torch.float32)
+        log_share = (1 - rate).clamp_min(PROBABILITY_FLOOR).log()
+        return _Mixture.apply(log_probs, log_share, copied, tokens[:, None].expand_as(copied)), rate.squeeze(2)
+
+
+class _Mixture(torch.autograd.Function):
+    """log(share p + what is copied), with a floor. Only the source's own subwords need an exp and a log."""
+
+    @staticmethod
+    def forward(context: Any, log_probs: Tensor, log_share: Tensor, copied: Tensor, tokens: Tensor) -> Tensor:
+        mixed = log_probs + log_share
+        written = mixed.gather(2, tokens).exp_()
+        total = mixed.scatter_(2, tokens, written).scatter_add_(2, tokens, copied).gather(2, tokens)
+        mixed.scatter_(2, tokens, total.clamp_min_(PROBABILITY_FLOOR / 2).log()).clamp_min_(LOG_FLOOR)
+        context.save_for_backward(mixed, written, total, tokens)
+        return mixed
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
+        mixed, written, total, tokens = context.saved_tensors
+        gradient = torch.ops.aten.threshold_backward(gradient, mixed, LOG_FLOOR)
+        of_copied = gradient.gather(2, tokens) / total
+        gradient.scatter_(2, tokens, of_copied * written)
+        return gradient, gradient.sum(2, keepdim=True), of_copied, None
 
 
 class CopyHints(nn.Module):

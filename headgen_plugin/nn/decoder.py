@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from headgen_plugin.nn.attention import BaseAttention, ConvolvedAttention, SmoothedAttention
 from headgen_plugin.nn.config import InputSizes, ModelConfig
+from headgen_plugin.nn.dropout import Dropout
 from headgen_plugin.nn.embedding import Embedding
 from headgen_plugin.nn.frame import Attend, Frame, Step, Widths
 from headgen_plugin.nn.frame import State as State
@@ -60,7 +61,7 @@ class Cells(nn.Module):
         super().__init__()
         widths = [input_dim, *[config.hidden_dim] * (config.layers - 1)]
         self.layers = nn.ModuleList(CELLS[config.cell](width, config.hidden_dim) for width in widths)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.width = config.layers * config.hidden_dim * (2 if config.cell == "lstm" else 1)
 
     def forward(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:

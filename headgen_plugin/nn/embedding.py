@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from headgen_plugin.nn.config import ModelConfig
+from headgen_plugin.nn.dropout import Dropout
 
 
 class Embedding(nn.Module):
@@ -16,7 +17,7 @@ class Embedding(nn.Module):
         # Rows of unit length suit a softmax layer; a GRU wants inputs of unit variance.
         self.scale = config.embed_dim**0.5 if config.init == "torch" else 1.0
         self.word_dropout = config.word_dropout
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
 
     def forward(self, tokens: Tensor) -> Tensor:
         embedded = functional.embedding(tokens, self.weight) * self.scale

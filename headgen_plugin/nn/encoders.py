@@ -7,6 +7,7 @@ from torch.nn import functional
 from headgen_plugin.nn.batch import Encoded, Sources, masked_mean, pad, take
 from headgen_plugin.nn.bidirectional import Bidirectional
 from headgen_plugin.nn.config import InputSizes, ModelConfig
+from headgen_plugin.nn.dropout import Dropout
 from headgen_plugin.nn.embedding import Embedding
 from headgen_plugin.text.features import FEATURE_SIZES
 from headgen_plugin.text.subwords import END, PAD
@@ -67,7 +68,7 @@ class DualEncoder(WordEncoder):
 
     def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
         super().__init__(config, sizes)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.sentences = Bidirectional(sizes.vector_dim, config)
 
     def forward(self, sources: Sources) -> list[Encoded]:
@@ -146,7 +147,7 @@ class SequenceEncoder(Encoder):
             shape = (len(sizes.widths), config.embed_dim)
         self.register_buffer("word_vectors", torch.zeros(shape))
         self.width = max(shape[1], sizes.vector_dim)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.sequence = Bidirectional(self.width, config)
 
     def forward(self, sources: Sources) -> list[Encoded]:

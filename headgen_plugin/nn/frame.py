@@ -12,6 +12,7 @@ from headgen_plugin.nn.batch import Encoded, masked_mean
 from headgen_plugin.nn.combine import COMBINES
 from headgen_plugin.nn.config import InputSizes, ModelConfig
 from headgen_plugin.nn.copying import CopyGate, CopyHints
+from headgen_plugin.nn.dropout import Dropout
 from headgen_plugin.nn.embedding import Embedding
 from headgen_plugin.nn.length import LengthInput
 from headgen_plugin.nn.network import Decoded
@@ -71,7 +72,7 @@ class Frame(nn.Module, ABC):
         self.attentions = nn.ModuleList(self.attention(config) for _ in range(source_count))
         self.combine = COMBINES[config.combine](config, source_count)
         widths = self.build(config, sizes, self.combine.output_dim)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         # A tied softmax layer is as wide as the embeddings.
         narrows = config.tie_embeddings and widths.readout != config.embed_dim
         self.narrow = nn.Linear(widths.readout, config.embed_dim, bias=False) if narrows else nn.Identity()

@@ -1,5 +1,6 @@
 """What one `headgen write` was asked to do."""
 
+import gc
 import logging
 import sys
 from collections.abc import Iterator, Sequence
@@ -54,4 +55,6 @@ class Job:
         # torch takes seconds to import, and a mistake in the input shouldn't wait for it.
         from headgen_plugin.bundle.headliner import Headliner
 
-        return Headliner.load(self.model, bf16=self.bf16, int8=self.int8)
+        headliner = Headliner.load(self.model, bf16=self.bf16, int8=self.int8)
+        gc.freeze()  # Otherwise every full collection walks all of torch's objects, and so does the exit.
+        return headliner

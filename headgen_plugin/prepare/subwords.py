@@ -19,11 +19,8 @@ def learn_subwords(job: Job, out: Path) -> None:
     if job.settings.pretrained:
         serialized = pretrained_subwords(job.settings.pretrained).serialized
     else:
-        serialized = (
-            (WholeWords if job.settings.whole_words else Subwords)
-            .train(_lines(job), job.settings.vocab_size)
-            .serialized
-        )
+        kind = WholeWords if job.settings.whole_words else Subwords
+        serialized = kind.train(_lines(job), job.settings.vocab_size).serialized
     (out / SUBWORDS_FILE).write_bytes(serialized)
 
 

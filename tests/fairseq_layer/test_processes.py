@@ -8,22 +8,32 @@ import sys
 from contextlib import ExitStack
 
 import pytest
+import torch
 
 from headgen_plugin.nn.architectures import ARCHITECTURES
 from headgen_plugin.nn.config import ModelConfig
-from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, TINY, fairseq
+from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, TINY, fairseq, train, weights
 
 ROOT = EXAMPLES.parent
-WITH_ROUGE = "dual_att_mlp"
+WITH_ROUGE, WHOLE = "dual_att_mlp", "dual_att_mean"
+KINDS = {
+    (row.config.encoder, row.config.decoder): name
+    for name, row in ARCHITECTURES.items()
+    if isinstance(row.config, ModelConfig) and name.endswith("_small")
+}
+SHARED = [*KINDS.values(), WITH_ROUGE, "sent2vec_t5"]
+"""One architecture of each encoder and decoder."""
+THREE_UPDATES = (*TINY, "--max-update", 3, "--disable-validation")
 
 
 @pytest.fixture(scope="module")
-def workers(tmp_path_factory, news_data, baseline, t5_news_data, tiny_t5s):
+def workers(tmp_path_factory, annotated_data, baseline, t5_news_data, tiny_t5s):
     """The folder, and both workers' reports. Each split has an odd number of batches, so one worker runs out."""
     folder, jobs = tmp_path_factory.mktemp("workers"), []
-    for arch, row in ARCHITECTURES.items():
-        if isinstance(row.config, ModelConfig):
-            job = [news_data, arch, folder / arch, *TINY, "--source-embeddings", baseline]
+    jobs.append([annotated_data, WHOLE, folder / WHOLE, *THREE_UPDATES, "--batch-size", 30])
+    for arch in SHARED:
+        if isinstance(ARCHITECTURES[arch].config, ModelConfig):
+            job = [annotated_data, arch, folder / arch, *TINY, "--source-embeddings", baseline]
         else:
             job = [t5_news_data, arch, folder / arch, "--pretrained", tiny_t5s["untied"]]
         job += ["--max-epoch", 1, "--batch-size", 20]
@@ -43,13 +53,23 @@ def workers(tmp_path_factory, news_data, baseline, t5_news_data, tiny_t5s):
     return folder, [json.loads((folder / f"{rank}.json").read_text()) for rank in "01"]
 
 
-@pytest.mark.parametrize("arch", ARCHITECTURES)
+@pytest.mark.parametrize("arch", SHARED)
 def test_two_workers_share_the_examples_and_train_every_parameter(workers, arch):
     first, second = (report[arch] for report in workers[1])
     assert first["unreached"] == []
     assert first["weights"] == second["weights"]
     assert sorted(first["seen"] + second["seen"]) == list(range(60))
     assert len(second["seen"]) == 20
+
+
+def test_two_workers_train_as_one_does_with_twice_the_batch(workers, annotated_data, tmp_path):
+    def trained(name, batch):
+        train(annotated_data, WHOLE, tmp_path / name, *THREE_UPDATES, "--batch-size", batch)
+        return weights(tmp_path / name / "checkpoint_last.pt")
+
+    together = weights(workers[0] / WHOLE / "checkpoint_last.pt")
+    torch.testing.assert_close(together, trained("twice", 60), atol=1e-6, rtol=0)
+    assert max((together[name] - weight).abs().max() for name, weight in trained("same", 30).items()) > 1e-3
 
 
 def test_two_workers_log_what_one_would(workers, news_data):

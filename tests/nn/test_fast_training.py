@@ -11,7 +11,10 @@ from headgen_plugin.nn.batch import collate
 from headgen_plugin.nn.bidirectional import Bidirectional
 from headgen_plugin.nn.compiling import compile_decoder
 from headgen_plugin.nn.config import ModelConfig
+from headgen_plugin.nn.copying import PROBABILITY_FLOOR, CopyGate
+from headgen_plugin.nn.dropout import Dropout
 from headgen_plugin.nn.loss import coverage_penalty, negative_log_likelihood
+from headgen_plugin.text.subwords import PAD
 from tests.nn.networks import CONFIGS, PAIRS, inputs, previous, random_network
 
 close = partial(torch.testing.assert_close, atol=1e-4, rtol=1e-3)
@@ -52,6 +55,30 @@ def test_one_product_after_the_loop_gives_autograd_s_gradients(name, pipeline, m
     close(found, loss_and_gradients(network, *batch))
 
 
+def test_copying_in_logarithms_gives_the_mixture_s_values_and_gradients():
+    """A subword occurs twice, and others lie below the floor, in the source and outside it."""
+    torch.manual_seed(0)
+    gate, tokens = CopyGate(4), torch.tensor([[5, 6, 5, PAD], [7, 4, PAD, PAD]])
+    logits, weights = torch.randn(2, 3, 9), torch.rand(2, 3, 4).softmax(2)
+    logits[..., 7:], weights[1, 0, 0] = -50, 0
+    leaves = [tensor.requires_grad_() for tensor in (torch.randn(2, 3, 4), logits, weights)]
+    copied = torch.sigmoid(-gate.switch(leaves[0])) * weights * (tokens != PAD)[:, None]
+    mixture = (1 - copied.sum(2, keepdim=True)) * logits.softmax(2) + copied @ torch.eye(9)[tokens]
+    both, direction = (gate(*leaves, tokens)[0], mixture.clamp_min(PROBABILITY_FLOOR).log()), torch.randn(2, 3, 9)
+    close(*both)
+    close(*(torch.autograd.grad(own, leaves, direction) for own in both))
+
+
+def test_dropout_keeps_its_rate_and_the_mean_and_only_acts_in_training():
+    torch.manual_seed(0)
+    dropout, ones = Dropout(0.3), torch.ones(100_000, 4)
+    dropped = dropout(ones) == 0
+    close(dropped.float().mean(0), torch.full([4], 0.3), atol=0.005)
+    assert dropped.all(1).float().mean() == pytest.approx(0.3**4, abs=0.001)
+    assert dropout(ones[:, :3].T).mean() == pytest.approx(1, abs=0.005)
+    assert dropout.eval()(ones).equal(ones)
+
+
 def test_a_graph_that_is_kept_gives_the_same_gradient_twice():
     matrix, rows = torch.randn(3, 3, requires_grad=True), torch.randn(2, 3)
     product = repeated.repeated(matrix)
@@ -62,7 +89,7 @@ def test_a_graph_that_is_kept_gives_the_same_gradient_twice():
 
 
 def test_the_compiled_loop_gives_the_eager_one_s_gradients_for_any_shape(pipeline):
-    """It is traced as one graph, but not turned into C++, which takes minutes. benchmarks/training.py does that."""
+    """It is traced as one graph, but not turned into C++, which takes minutes."""
     config = replace(CONFIGS["dual_att_concat"], copy=True, copy_hints=True)
     eager, compiled = (random_network(config, pipeline) for _ in range(2))
     compile_decoder(compiled)

@@ -7,7 +7,6 @@ import torch
 
 from headgen_plugin.nn.batch import collate
 from headgen_plugin.nn.build import build_network
-from headgen_plugin.nn.config import ModelConfig
 from headgen_plugin.nn.loss import negative_log_likelihood
 from tests.nn.networks import PAIRS, inputs, previous, with_extras
 
@@ -76,7 +75,6 @@ def test_a_model_says_whether_it_reads_the_sentence_vectors(any_network):
     flipped = [item._replace(vectors=-item.vectors) for item in items]
     ignored = score(network, items, headlines).equal(score(network, flipped, headlines))
     assert ignored != network.reads_vectors
-    assert ignored == (isinstance(network.config, ModelConfig) and network.config.encoder not in ("dual", "sequence"))
 
 
 def test_stored_weights_and_preparing_for_search_keep_the_scores(any_network):

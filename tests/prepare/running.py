@@ -10,7 +10,7 @@ from tests.fairseq_layer.commands import EXAMPLES, headgen
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TINY = ("--vocab-size", 500, "--vector-dim", 8, "--vector-epochs", 3)
 EXAMPLE_SPLITS = [part for split in ("train", "valid", "test") for part in (f"--{split}", EXAMPLES / f"{split}.jsonl")]
-STAGES = ["records", "subwords", "encoder", "style", "vectors", "binarize"]
+STAGES = ["records", "subwords", "encoder", "style", "vectors", "binarize", "text"]
 
 
 class Run(NamedTuple):

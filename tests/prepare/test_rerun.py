@@ -11,7 +11,7 @@ from headgen_plugin.prepare import job
 from tests.fairseq_layer.commands import examples
 from tests.prepare.running import EXAMPLE_SPLITS, STAGES, arguments, contents, corpus, prepare, refusal
 
-KILLED_IN_THE_LAST_STAGE = """
+KILLED_IN_A_LATE_STAGE = """
 import os, signal
 from headgen_plugin import cli
 from headgen_plugin.prepare import run
@@ -37,8 +37,8 @@ def test_a_rerun_skips_every_stage_and_leaves_the_directory_in_place(prepared, c
     [
         (["--vector-dim", 6], ["encoder", "vectors"]),
         (["--vector-epochs", 2], ["encoder", "vectors"]),
-        (["--vocab-size", 450], ["subwords", "binarize"]),
-        (["--opening-tokens", 1], ["subwords", "binarize"]),
+        (["--vocab-size", 450], ["subwords", "binarize", "text"]),
+        (["--opening-tokens", 1], ["subwords", "binarize", "text"]),
         (["--filter", "namas"], STAGES),
     ],
 )
@@ -73,14 +73,14 @@ def test_a_rerun_mends_a_file_that_was_cut_in_half(prepared, copy, name, stage):
 
 def test_a_killed_run_leaves_the_earlier_result_and_is_continued(prepared, copy, tmp_path):
     flags = [*EXAMPLE_SPLITS, "--vector-dim", 6, "--vocab-size", 450]
-    command = [sys.executable, "-c", KILLED_IN_THE_LAST_STAGE, *map(str, arguments(copy, *flags))]
+    command = [sys.executable, "-c", KILLED_IN_A_LATE_STAGE, *map(str, arguments(copy, *flags))]
     # Another process has another seed for hash(), which gensim's own inference depends on.
     killed = subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "12345"})
     assert killed.returncode == -signal.SIGKILL
     assert contents(copy) == contents(prepared.folder)
 
     assert "mistyped" in refusal(copy, "--train", tmp_path / "mistyped.jsonl")
-    assert prepare(copy, *flags).stages == ["binarize"]
+    assert prepare(copy, *flags).stages == ["binarize", "text"]
     assert list(tmp_path.iterdir()) == [copy]
     assert contents(copy) == contents(prepare(tmp_path / "fresh", *flags).data.folder)
 

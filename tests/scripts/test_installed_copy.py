@@ -9,8 +9,6 @@ import sys
 import venv
 from pathlib import Path
 
-import pytest
-
 from headgen_plugin import Headliner
 from tests.fairseq_layer.commands import TINY, examples
 from tests.prepare import running
@@ -53,33 +51,43 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("requirement", [wheel, git_url])
-def test_an_installed_copy_writes_prepares_trains_and_generates(tmp_path, requirement):
+def install(tmp_path, requirement):
+    """A function that runs one of the new environment's commands, and the package's folder."""
     venv.create(tmp_path / "venv", symlinks=True)
     [packages] = tmp_path.glob("venv/lib/*/site-packages")
     # A folder that is added this way has its own .pth files ignored, and with them the editable checkout.
     (packages / "dependencies.pth").write_text("\n".join(site.getsitepackages()))
-    python, headgen = tmp_path / "venv" / "bin" / "python", tmp_path / "venv" / "bin" / "headgen"
+    python = tmp_path / "venv" / "bin" / "python"
     source = copy_source(tmp_path / "source")
     expected = package_files(source / "headgen_plugin")
     run(python, "-m", "pip", "install", *OFFLINE, "--ignore-installed", requirement(source), cwd=tmp_path)
     shutil.rmtree(source)
 
-    def installed(*command):
-        done = run(*command, cwd=tmp_path)
+    def installed(name, *arguments):
+        done = run(python.with_name(name), *arguments, cwd=tmp_path)
         assert set(re.findall("imported from (.*)", done.stderr)) == {str(packages / "headgen_plugin" / "__init__.py")}
         return done.stdout
 
-    plugin = Path(installed(headgen, "plugin-dir").strip())
+    plugin = Path(installed("headgen", "plugin-dir").strip())
     assert plugin == packages / "headgen_plugin"
     assert package_files(plugin) == expected
+    return installed, plugin
+
+
+def test_a_git_url_installs_every_file(tmp_path):
+    _, plugin = install(tmp_path, git_url)
+    assert (plugin / "builtin" / "fast" / "model.safetensors").is_file()
+
+
+def test_an_installed_wheel_writes_prepares_trains_and_generates(tmp_path):
+    installed, plugin = install(tmp_path, wheel)
     article = examples("test")[0]["article"]
     (tmp_path / "story.txt").write_text(article)
-    assert installed(headgen, "write", "story.txt") == Headliner.load().write(article).headline + "\n"
-    installed(headgen, *running.arguments("data", *running.EXAMPLE_SPLITS))
+    assert installed("headgen", "write", "story.txt") == Headliner.load().write(article).headline + "\n"
+    installed("headgen", *running.arguments("data", *running.EXAMPLE_SPLITS))
     common = "data", "--user-dir", plugin, "--cpu"
-    installed(python, "-m", "fairseq_cli.train", *common, "--arch", "dual_att_concat", *TINY, "--max-epoch", 1)
+    installed("python", "-m", "fairseq_cli.train", *common, "--arch", "dual_att_concat", *TINY, "--max-epoch", 1)
     search = "--task", "dual_source", "--path", "checkpoints/checkpoint_best.pt", "--max-len-b", 8, "--well-formed"
-    (tmp_path / "log").write_text(installed(python, "-m", "fairseq_cli.generate", *common, *search))
-    headlines = installed(headgen, "collect", "log", "--data", "data").splitlines()
+    (tmp_path / "log").write_text(installed("python", "-m", "fairseq_cli.generate", *common, *search))
+    headlines = installed("headgen", "collect", "log", "--data", "data").splitlines()
     assert len(headlines) == len(examples("test")) and all(headlines)

@@ -1,5 +1,6 @@
 """Which commands the scripts run, and when they refuse to. The commands are stand-ins, so this is quick."""
 
+import os
 import shutil
 from functools import partial
 from typing import get_args
@@ -160,6 +161,27 @@ def test_compare_trains_the_six_once_and_studies_one(run, tmp_path):
     (tmp_path / "calls").unlink()
     run("compare.sh", *PLACES, "--max-epoch", 1, SIZE="small")
     assert calls(tmp_path, "fairseq-train") == calls(tmp_path, "fairseq-generate") == []
+
+
+def test_compare_runs_the_untrained_systems_and_annotates_for_those_that_need_it(run, tmp_path):
+    run("compare.sh", *PLACES, "lead", "bm25")
+    assert calls(tmp_path, "fairseq-train") == []
+    assert value(calls(tmp_path, "headgen", "bm25")[0], "--train") == "my work/data/train.records.jsonl"
+    for name in "lead", "bm25":
+        assert (tmp_path / "my work" / name / "test.hyp").read_text() == f"{name}\n"
+    run("compare.sh", *PLACES, "ftsum_gate_small")
+    assert ["--annotate" in call for call in calls(tmp_path, "headgen", "prepare")] == [False, True]
+
+
+def test_the_slurm_job_starts_one_launcher_for_each_machine(run, tmp_path):
+    stand_in(tmp_path / "my venv" / "bin" / "srun")
+    stand_in(tmp_path / "my venv" / "bin" / "scontrol", "echo first; echo second")
+    slurm = {"SLURM_JOB_NODELIST": "a[1-2]", "SLURM_NNODES": 2, "SLURM_GPUS_ON_NODE": 4, "SLURM_JOB_ID": 7}
+    run("slurm.sh", "my data", "my model", "--arch", "abs", PATH=f"my venv/bin:{os.environ['PATH']}", **slurm)
+    [launch] = calls(tmp_path, "srun")
+    assert [value(launch, flag) for flag in ("--nnodes", "--nproc-per-node", "--distributed-world-size")] == list("248")
+    assert value(launch, "--rdzv-endpoint").startswith("first:")
+    assert (value(launch, "--save-dir"), launch[-2:]) == ("my model", ["--arch", "abs"])
 
 
 def test_compare_decodes_again_for_a_new_model_or_test_set(run, tmp_path):

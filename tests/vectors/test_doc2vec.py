@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from headgen_plugin.vectors.doc2vec import BATCH, MAX_WORDS, Doc2Vec
+from headgen_plugin.vectors.doc2vec import BATCH, MAX_WORDS, STEPS, Doc2Vec
 from headgen_plugin.vectors.doc2vec_training import from_gensim, train_gensim
 
 TOPICS = 8
@@ -45,6 +45,12 @@ def test_inference_gives_what_gensim_gives_on_average(gensim_model, encoder):
     # Vectors that all pointed one way would pass that, but wouldn't each be nearest to their own sentence's.
     assert (cosines.argmax(1) == np.arange(40)).mean() > 0.9
     assert np.linalg.norm(ours) == pytest.approx(np.linalg.norm(theirs), rel=0.1)
+
+
+def test_the_series_between_exact_steps_costs_no_more_than_a_few_roundings(encoder):
+    sentences = topic_sentences(40, seed=1)
+    quick, exact = (encoder.infer(sentences, *steps).astype(np.float32) for steps in ([], [range(STEPS)]))
+    assert (np.linalg.norm(quick - exact, axis=1) / np.linalg.norm(exact, axis=1)).max() < 0.005
 
 
 def test_new_sentences_lie_nearest_to_their_topic(encoder):

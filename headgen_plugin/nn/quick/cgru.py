@@ -1,6 +1,5 @@
 """One step of the conditional GRU for a whole beam, with the products that share an input merged."""
 
-import math
 from collections.abc import Sequence
 from copy import copy
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ from torch.nn import functional
 
 from headgen_plugin.nn.batch import Encoded, Sources, masked_mean
 from headgen_plugin.nn.bidirectional import Bidirectional, reading_orders, unpack
-from headgen_plugin.nn.copying import PROBABILITY_FLOOR
+from headgen_plugin.nn.copying import LOG_FLOOR
 from headgen_plugin.nn.length import NO_LIMIT
 from headgen_plugin.nn.network import Decoded
 from headgen_plugin.nn.quick.beams import Beams
@@ -58,7 +57,7 @@ class QuickState(NamedTuple):
 class QuickCGRU:
     def __init__(self, network: Any, int8: bool) -> None:
         config, decoder = network.config, network.decoder
-        self.decoder, self.encoder = decoder, _with_8_bits(network.encoder) if int8 else network.encoder
+        self.decoder, self.encoder = decoder, _with_quick_readers(network.encoder, int8)
         first, second = decoder.first_cell, decoder.second_cell
         # The deep output and the copy gate read [s; E y; c], so each of the three has its columns of them.
         heads = [decoder.deep_output, *([decoder.copy_gate.switch] if decoder.copy_gate else [])]
@@ -125,7 +124,7 @@ class QuickCGRU:
         return inputs
 
     def _attend(self, index: int, query: Tensor, bias: Tensor | None, state: QuickState) -> Tensor:
-        """The weights [A, K, S]. sigmoid(k + q) is exp(q) / (exp(q) + exp(-k)), so no step takes an exp of each pair."""
+        """The weights [A, K, S]. sigmoid(k + q) is exp(q) / (exp(q) + exp(-k)), so a pair needs no exp of its own."""
         source, powers = state.sources[index], state.beams.grouped(_exp(query))[:, :, None]
         numerators = powers * (2 * self.decoder.attentions[index].energy.weight[0])
         count = max(_CACHED_VALUES // (powers.size(1) * source.powers[0].numel()), 1)
@@ -145,16 +144,16 @@ def _mix(log_probs: Tensor, tokens: Tensor, copied: Tensor, of_subword: Tensor) 
     """The copy gate in place. Only the source's own subwords need an exp and a log."""
     log_probs += (1 - copied.sum(1, keepdim=True)).clamp_min_(0).log_()
     log_probs.scatter_(1, tokens, log_probs.gather(1, tokens).exp_().add_(of_subword).log_())
-    log_probs.clamp_min_(math.log(PROBABILITY_FLOOR))
+    log_probs.clamp_min_(LOG_FLOOR)
 
 
-class _EightBitReader(torch.nn.Module):
+class _Reader(torch.nn.Module):
     """Stands for a `Bidirectional` GRU of one layer."""
 
-    def __init__(self, reader: Any) -> None:
+    def __init__(self, reader: Any, int8: bool) -> None:
         super().__init__()
         self.directions = [
-            (Dense([(own.weight_ih_l0, own.bias_ih_l0)], True), Dense([(own.weight_hh_l0, own.bias_hh_l0)], True))
+            (Dense([(own.weight_ih_l0, own.bias_ih_l0)], int8), Dense([(own.weight_hh_l0, own.bias_hh_l0)], int8))
             for own in (reader.forwards, reader.backwards)
         ]
 
@@ -175,10 +174,11 @@ def _scan(steps: Sequence[Tensor], recur: Dense) -> Tensor:
     return torch.cat(states[1:])
 
 
-def _with_8_bits(module: Any) -> Any:
+def _with_quick_readers(module: Any, int8: bool) -> Any:
     """A copy of an encoder that shares all but its GRUs."""
     if isinstance(module, Bidirectional):
-        return _EightBitReader(module)
+        plain_gru = isinstance(module.forwards, torch.nn.GRU) and module.forwards.num_layers == 1
+        return _Reader(module, int8) if plain_gru else module
     twin = copy(module)
-    twin._modules = {name: _with_8_bits(child) for name, child in module.named_children()}
+    twin._modules = {name: _with_quick_readers(child, int8) for name, child in module.named_children()}
     return twin

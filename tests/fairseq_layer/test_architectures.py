@@ -1,0 +1,93 @@
+"""Every row of the table, through the stock commands. tests/nn holds the same rows to their equations."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from headgen_plugin import Headliner
+from headgen_plugin.bundle.export import export
+from headgen_plugin.nn.architectures import ARCHITECTURES
+from headgen_plugin.nn.config import ModelConfig
+from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, generate, headgen, prepare, train, weights
+from tests.parsing import toy_parser
+
+PAIRS = [
+    {"article": "Rain fell. Fields sank.", "headline": "Farms flooded"},
+    {"article": "Fuel costs more. Drivers object. Buses fill.", "headline": "Drivers object"},
+    {"article": "Police held a young man.", "headline": "Police act"},
+]
+HEADLINES = [pair["headline"] for pair in PAIRS]
+LAST = "checkpoint_last.pt"
+FLAGS = ("--optimizer", "adam", "--adam-betas", "(0.8,0.95)", "--lr", 0.02, "--warmup-updates", 0, "--dropout", 0)
+FLAGS += (
+    "--batch-size",
+    3,
+    "--max-update",
+    40,
+    "--disable-validation",
+    "--no-epoch-checkpoints",
+    "--save-interval",
+    99,
+)
+SIZES = ("--embed-dim", 32, "--hidden-dim", 32, "--word-dropout", 0, "--init", "torch")
+PLAINLY = {"beam": 1, "max_tokens": 16, "grounding": False, "well_formed": False}
+
+
+def prepare_pairs(out, *flags):
+    with toy_parser():
+        return prepare(out, "--annotate", "--vector-dim", 8, "--opening-tokens", 0, *flags, train=PAIRS, test=PAIRS)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    return prepare_pairs(tmp_path_factory.mktemp("pairs") / "data")
+
+
+@pytest.fixture(scope="module")
+def embeddings(tmp_path_factory, data):
+    folder = tmp_path_factory.mktemp("embeddings")
+    train(data, "headgen_baseline_small", folder, *FLAGS, *SIZES, "--max-update", 1)
+    return folder / LAST
+
+
+@pytest.mark.parametrize("arch", ARCHITECTURES)
+def test_it_memorises_a_tiny_corpus_and_export_keeps_its_headlines(arch, data, embeddings, tiny_t5s, tmp_path):
+    flags = (*SIZES, "--source-embeddings", embeddings)
+    if "word2vec" in arch:  # On so small a corpus, Doc2Vec's vectors stay near zero.
+        flags += ("--max-update", 90)
+    if not isinstance(ARCHITECTURES[arch].config, ModelConfig):
+        flags = ("--pretrained", tiny_t5s["untied"], "--lora-rank", 0, "--lr", 0.01, "--max-update", 80)
+        data = prepare_pairs(tmp_path / "data", *flags[:2])
+    train(data, arch, tmp_path, *FLAGS, *flags)
+    assert generate(data, tmp_path / LAST, "--beam", 1).headlines == HEADLINES
+    export([tmp_path / LAST], data, tmp_path / "bundle")
+    with toy_parser():
+        results = Headliner.load(tmp_path / "bundle").write_many([pair["article"] for pair in PAIRS], **PLAINLY)
+        assert [result.headline for result in results] == HEADLINES
+
+
+def test_models_lists_every_system_with_its_size():
+    listed = {row["name"]: row for row in json.loads(headgen("models", "--json").text)}
+    assert list(listed) == ["lead", "bm25", *ARCHITECTURES]
+    assert all(row["paper"] and row["section"] for row in listed.values())
+    # Two tables of 60,000 x 300 and 100 x 60,000 with a bias, over 100 words and a window of 4.
+    assert listed["window_ff"]["parameters"] == 2 * 18_000_000 + 101 * 60_000 + 104 * 300 * 100 + 100
+    assert re.search(r"window_ff[ |]+Alifimoff 2016[ |]+Window[ |]+report[ |]+45,180,100", headgen("models").text)
+
+
+def test_the_example_of_adding_an_architecture_trains(data, tmp_path):
+    shutil.copytree(PLUGIN, tmp_path / PLUGIN.name, ignore=shutil.ignore_patterns("builtin"))
+    page = (EXAMPLES.parent / "docs" / "extending.md").read_text()
+    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
+        with (tmp_path / name).open("a") as file:
+            file.write(f"\n\n{code}")
+    command = re.search(r"^fairseq-train (.*)", page, re.MULTILINE)[1].split()
+    flags = [data if word == "DATA" else word for word in (*command, *FLAGS, *SIZES, "--max-update", 2)]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    subprocess.run([sys.executable, "-m", "fairseq_cli.train", *map(str, flags)], cwd=tmp_path, env=environment)
+    assert weights(tmp_path / "checkpoints" / LAST)["encoder.project.weight"].shape == (64, 8)
