@@ -25,6 +25,8 @@ logger = logging.getLogger(__name__)
 LAST = "checkpoint_last.pt"
 VECTOR_SUFFIXES = (".txt", ".vec", ".bin", ".gz", ".bz2", ".xz")
 BASELINE_EMBEDDINGS = "encoder.embedding.weight"
+SHAPELESS_SETTINGS = ("init", "combine_gate", "smoothing")
+"""These change what the weights mean, but not their shapes, so loading wouldn't notice."""
 
 
 def restored_checkpoint(args: Namespace) -> Path | None:
@@ -60,6 +62,10 @@ def start_weights(network: Network, args: Namespace, pipeline: TextPipeline) -> 
         if extra := checkpoint.weights.keys() - network.state_dict().keys():
             raise UserError(f"{path} has {min(extra)} and this model doesn't; give the flags that it was trained with")
         network.load_weights(checkpoint.weights, path)
+        for name in SHAPELESS_SETTINGS:
+            own = getattr(network.config, name, None)
+            if own is not None and (stored := checkpoint.args.get(name, own)) != own:
+                raise UserError(f"{path} was trained with --{name.replace('_', '-')} {stored}; give that again")
     elif getattr(args, "from_bundle", None):
         bundle = Bundle(args.from_bundle)
         check_pipeline(bundle.pipeline.fingerprint, pipeline, args.from_bundle)

@@ -143,6 +143,7 @@ def test_fine_tuning_refuses_another_structure_or_other_data(news_bundle, news_d
         ("dual_att_mean", (), "a --save-dir of its own"),
         ("dual_att_concat", ("--hidden-dim", 5), "leave its sizes"),
         ("dual_att_concat", ("--no-copy",), "flags that it was trained with"),
+        ("dual_att_concat", ("--init", "torch"), "trained with --init nematus"),
     ],
 )
 def test_resuming_another_model_is_refused(arch, flags, remedy, news_data, news_checkpoint, tmp_path):
