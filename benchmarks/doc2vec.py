@@ -1,6 +1,6 @@
-"""The batched Doc2Vec inference beside gensim's: python benchmarks/doc2vec.py DATA [DIMENSIONS EPOCHS].
+"""The batched Doc2Vec inference beside gensim's: python benchmarks/doc2vec.py DATA small|thesis.
 
-It trains Doc2Vec on the data directory's training sentences, with its settings, and infers validation sentences.
+It trains Doc2Vec as that preset does, but on all of DATA's training sentences, and infers its validation sentences.
 """
 
 import sys
@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from timing import race, timed
 
-from headgen_plugin.prepare.directory import DataDirectory, read_rows, sentences_file
+from headgen_plugin.prepare.directory import read_rows, sentences_file
+from headgen_plugin.prepare.settings import PRESETS, Settings
 from headgen_plugin.vectors.doc2vec_training import from_gensim, train_gensim
 
 SENTENCES = 1000
@@ -25,10 +26,9 @@ def mean_cosine(first: np.ndarray, second: np.ndarray) -> float:
     return float(((first * second).sum(1) / norms.clip(1e-12)).mean())
 
 
-def main(data: Path, *sizes: int) -> None:
-    settings = DataDirectory(data).manifest["settings"]
-    dim, epochs = sizes or (settings["vector_dim"], settings["vector_epochs"])
-    model = train_gensim(sentences(data, "train"), dim, epochs, settings["vector_min_count"])
+def main(data: Path, settings: Settings) -> None:
+    dim, epochs = settings.vector_dim, settings.vector_epochs
+    model = train_gensim(sentences(data, "train"), dim, epochs, settings.vector_min_count)
     encoder, sample = from_gensim(model), sentences(data, "valid")[:SENTENCES]
     ours, theirs = [], []
     runs = {
@@ -41,6 +41,6 @@ def main(data: Path, *sizes: int) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (2, 4):
+    if len(sys.argv) != 3 or sys.argv[2] not in PRESETS:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]), *map(int, sys.argv[2:]))
+    main(Path(sys.argv[1]), PRESETS[sys.argv[2]])

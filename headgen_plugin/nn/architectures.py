@@ -94,9 +94,11 @@ ARNN = ModelConfig(decoder="stack", init="torch", embed_dim=300)
 def in_both_sizes(name: str, row: Architecture, **small: Any) -> dict[str, Architecture]:
     """The paper's own row, and its `_small` form. `small` overrides SMALL_SIZE."""
     assert isinstance(row.config, ModelConfig)
-    size = SMALL_SIZE | ({} if row.config.attends else {"copy": False, "copy_hints": False}) | small
-    changes = {"config": replace(row.config, **size), "recipe": SMALL_RECIPE, "fine_tuning": SMALL_FINE_TUNING}
-    return {name: row, f"{name}_small": replace(row, **changes, preset="small")}
+    size: dict[str, Any] = SMALL_SIZE | ({} if row.config.attends else {"copy": False, "copy_hints": False}) | small
+    smaller = Architecture(
+        replace(row.config, **size), SMALL_RECIPE, SMALL_FINE_TUNING, row.section, row.paper, "small"
+    )
+    return {name: row, f"{name}_small": smaller}
 
 
 def from_thesis(name: str, config: ModelConfig, section: str) -> dict[str, Architecture]:

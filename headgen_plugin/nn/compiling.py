@@ -46,9 +46,10 @@ class CompiledLoop:
         memories = [Memory(*(_padded(part, 1, SOURCE_MULTIPLE) for part in memory)) for memory in memories]
         runs = []
         for start in range(0, inputs.size(1), STEPS):
-            own = [part if part is None else part[:, start : start + STEPS].clone() for part in (inputs, marks)]
-            torch._dynamo.mark_static(own[0], 1)
-            runs.append(self.compiled(*own, hidden.float(), memories))
+            own = inputs[:, start : start + STEPS].clone()
+            own_marks = None if marks is None else marks[:, start : start + STEPS].clone()
+            torch._dynamo.mark_static(own, 1)
+            runs.append(self.compiled(own, own_marks, hidden.float(), memories))
             hidden = runs[-1].hidden
 
         def joined(parts: Sequence[Tensor]) -> Tensor:

@@ -8,7 +8,6 @@ import torch
 logger = logging.getLogger(__name__)
 
 
-@cache
 def cpu_has_bf16() -> bool:
     return torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -26,7 +27,12 @@ PANELS = {
     ("valid", "copy_rate"): "Copy rate",
 }
 _PASS = re.compile(r"\| INFO \| (train|valid) \| (.*)")
-_STYLE = {"text.parse_math": False, "svg.hashsalt": "headgen", "axes.spines.top": False, "axes.spines.right": False}
+_STYLE: Any = {
+    "text.parse_math": False,
+    "svg.hashsalt": "headgen",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
 _DASHES = ("-", "--", ":", "-.")
 
 

@@ -53,7 +53,7 @@ class Articles(FairseqDataset):
         if not indices:
             return {}
         sources = collate([self.input(index) for index in indices])
-        net_input = {"src_tokens": sources.tokens, "src_lengths": (sources.tokens != PAD).sum(1)}
+        net_input: Sample = {"src_tokens": sources.tokens, "src_lengths": (sources.tokens != PAD).sum(1)}
         net_input |= {"vectors": sources.vectors, "sentence_mask": sources.sentence_mask}
         net_input |= {"extras": sources.extras} if sources.extras else {}
         return {"id": sources.tokens.new_tensor(indices), "nsentences": len(indices), "net_input": net_input}

@@ -22,7 +22,7 @@ def facts(words: Parse) -> list[str]:
     """In the order of their predicates. A sentence in which nothing has a subject, such as an order, is one fact."""
     subjects = {predicate: found for predicate in range(len(words)) if (found := _subject(words, predicate))}
     clauses = [
-        {*_phrase(words, predicate, _IN_A_FACT - _SUBJECTS, {*subjects}), *_phrase(words, *found, _IN_A_FACT, set())}
+        {*_phrase(words, predicate, _IN_A_FACT - _SUBJECTS, {*subjects}), *_phrase(words, found[0], _IN_A_FACT, set())}
         for predicate, found in subjects.items()
     ]
     roots = (index for index, word in enumerate(words) if word.head == ROOT and word.tag.startswith("VB"))

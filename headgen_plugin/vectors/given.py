@@ -19,7 +19,7 @@ class GivenVectors:
         if not path.is_file():
             raise UserError(f"there is no file {path}; check the path given to --encoder")
         try:
-            self._arrays = np.lib.npyio.NpzFile(path, allow_pickle=False)
+            self._arrays = np.lib.npyio.NpzFile(path, allow_pickle=False)  # type: ignore[arg-type]
         except BadZipFile as error:
             raise UserError(f"{path} isn't an .npz file; write it with numpy.savez") from error
         self._names = set(self._arrays.files)

@@ -182,7 +182,7 @@ def test_a_cut_or_missing_file_is_named(name, bundle):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format_version": 2, "checksums": None}, "has format version 2 and this headgen reads up to 1; upgrade"),
+        ({"format_version": 3, "checksums": None}, "has format version 3 and this headgen reads up to 2; upgrade"),
         ({"arch": "of_the_future"}, "no architecture of_the_future; upgrade"),
         ({"checksums": []}, "is damaged: it has no checksums"),
         ({"config": {"hidden_dim": "wide"}}, "has a config that this headgen can't build"),
@@ -197,8 +197,8 @@ def test_an_index_that_this_release_cannot_follow_is_refused(changes, message, b
 
 
 def test_a_newer_data_directory_is_refused(tmp_path):
-    (tmp_path / "manifest.json").write_text('{"format_version": 2}')
-    with pytest.raises(UserError, match="has format version 2"):
+    (tmp_path / "manifest.json").write_text('{"format_version": 3}')
+    with pytest.raises(UserError, match="has format version 3"):
         export([CHECKPOINT], tmp_path, tmp_path / "out")
 
 

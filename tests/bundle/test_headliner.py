@@ -102,7 +102,7 @@ def test_a_batch_that_outgrows_its_memory_is_split_with_the_same_results(monkeyp
     rows, step = [], Ensemble.step
     monkeypatch.setattr(Ensemble, "step", lambda self, *given: rows.append(len(given[1])) or step(self, *given))
     widest = []
-    for budget in None, 500_000, 1:
+    for budget in None, 1_500_000, 1:
         rows.clear()
         assert headlines(Headliner.load(BUNDLE, search_bytes=budget)) == HEADLINES
         widest.append(max(rows))

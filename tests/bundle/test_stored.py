@@ -11,11 +11,14 @@ from fastapi.testclient import TestClient
 from headgen_plugin import Headliner
 from headgen_plugin.bundle.checkpoint import Checkpoint
 from headgen_plugin.bundle.export import export
+from headgen_plugin.decoding.options import Options
+from headgen_plugin.decoding.writer import Request, Writer
+from headgen_plugin.prepare.directory import DataDirectory
 from headgen_plugin.serving.app import create_app
+from headgen_plugin.text.segmenting import Segmented
 from tests.bundle import stored
 from tests.bundle.stored import (
     ARTICLES,
-    BUNDLE,
     CHECKPOINT,
     CORPUS,
     DATA,
@@ -70,8 +73,22 @@ def test_training_resumes_from_the_checkpoint(tmp_path):
     assert stored.headlines(Headliner.load(tmp_path / "bundle")) == HEADLINES
 
 
-def test_the_stored_files_are_small_and_name_no_machine():
-    files = [path for path in STORED.rglob("*") if path.is_file()]
-    assert BUNDLE / "model.safetensors" in files
+def test_version_2_gives_its_stored_headlines():
+    folder = STORED.with_name("v2")
+    expected, data = (folder / "headlines.txt").read_text().splitlines(), DataDirectory(folder / "data")
+    assert len(set(expected)) == 8
+    assert commands.generate(data.folder, folder / "checkpoint.pt", *SEARCH).headlines == expected
+    # The stored tags stand in for the parser.
+    model, items = Headliner.load(folder / "bundle"), data.inputs("test", range(8), ["tags"])
+    requests = [Request("", Segmented(*row), item) for row, item in zip(data.sentences("test"), items, strict=True)]
+    results = Writer([model.network], model.pipeline).write(requests, Options(max_chars=50))
+    assert [result.headline for result in results] == expected
+    assert model.pipeline.frequencies == data.pipeline.frequencies
+
+
+@pytest.mark.parametrize("folder", [STORED, STORED.with_name("v2")])
+def test_the_stored_files_are_small_and_name_no_machine(folder):
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    assert folder / "bundle" / "model.safetensors" in files
     assert sum(path.stat().st_size for path in files) < 1_500_000
     assert [path.name for path in files if re.search(rb"/(?:home|root|tmp|work|Users|usr)/", path.read_bytes())] == []

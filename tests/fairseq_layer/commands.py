@@ -120,12 +120,12 @@ def prepare(out, *flags, **splits):
         path = out.with_name(f"{out.name}.{split}.jsonl")
         path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
         flags += (f"--{split}", path)
-    with patch("headgen_plugin.prepare.binarize.subprocess", SimpleNamespace(run=_run_module_here)):
+    with patch("headgen_plugin.prepare.binarize.subprocess", SimpleNamespace(run=run_module_here)):
         headgen("prepare", "--out", out, *flags)
     return out
 
 
-def _run_module_here(command, cwd, **unused):
+def run_module_here(command, cwd, **unused):
     """Stands for `subprocess.run` of fairseq-preprocess."""
     _, _, module, *arguments = command
     with chdir(cwd):

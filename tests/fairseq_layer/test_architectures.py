@@ -17,23 +17,14 @@ from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, generate, headgen, pr
 from tests.parsing import toy_parser
 
 PAIRS = [
-    {"article": "Rain fell. Fields sank.", "headline": "Farms flooded"},
+    {"article": "Rain fell. Fields sank.", "headline": "Farms sink"},
     {"article": "Fuel costs more. Drivers object. Buses fill.", "headline": "Drivers object"},
     {"article": "Police held a young man.", "headline": "Police act"},
 ]
 HEADLINES = [pair["headline"] for pair in PAIRS]
 LAST = "checkpoint_last.pt"
 FLAGS = ("--optimizer", "adam", "--adam-betas", "(0.8,0.95)", "--lr", 0.02, "--warmup-updates", 0, "--dropout", 0)
-FLAGS += (
-    "--batch-size",
-    3,
-    "--max-update",
-    40,
-    "--disable-validation",
-    "--no-epoch-checkpoints",
-    "--save-interval",
-    99,
-)
+FLAGS += ("--batch-size", 3, "--max-update", 28, "--save-interval", 999, "--disable-validation")
 SIZES = ("--embed-dim", 32, "--hidden-dim", 32, "--word-dropout", 0, "--init", "torch")
 PLAINLY = {"beam": 1, "max_tokens": 16, "grounding": False, "well_formed": False}
 
@@ -58,10 +49,12 @@ def embeddings(tmp_path_factory, data):
 @pytest.mark.parametrize("arch", ARCHITECTURES)
 def test_it_memorises_a_tiny_corpus_and_export_keeps_its_headlines(arch, data, embeddings, tiny_t5s, tmp_path):
     flags = (*SIZES, "--source-embeddings", embeddings)
+    if "lstm_3" in arch or "gru_3" in arch:
+        flags += ("--max-update", 40)
     if "word2vec" in arch:  # On so small a corpus, Doc2Vec's vectors stay near zero.
         flags += ("--max-update", 90)
     if not isinstance(ARCHITECTURES[arch].config, ModelConfig):
-        flags = ("--pretrained", tiny_t5s["untied"], "--lora-rank", 0, "--lr", 0.01, "--max-update", 80)
+        flags = ("--pretrained", tiny_t5s["untied"], "--lora-rank", 0, "--lr", 0.008, "--max-update", 100)
         data = prepare_pairs(tmp_path / "data", *flags[:2])
     train(data, arch, tmp_path, *FLAGS, *flags)
     assert generate(data, tmp_path / LAST, "--beam", 1).headlines == HEADLINES

@@ -113,7 +113,7 @@ def test_the_style_notes_the_headlines_case(tmp_path, change, case):
 
 def test_like_reuses_the_pipeline_and_learns_nothing(prepared, tmp_path):
     data, _, stages = prepare(tmp_path / "data", "--like", prepared.folder, "--test", EXAMPLES / "valid.jsonl")
-    assert stages == ["records", "pipeline", "style", "vectors", "binarize"]
+    assert stages == ["records", "pipeline", "style", "vectors", "binarize", "text"]
     assert (data.pipeline.fingerprint, data.pipeline.style) == (prepared.pipeline.fingerprint, prepared.pipeline.style)
     assert binarized(data, "test", "article") == binarized(prepared, "valid", "article")
     np.testing.assert_array_equal(data.vectors("test").vectors, prepared.vectors("valid").vectors)

@@ -2,7 +2,13 @@
 
 import json
 import re
+import shlex
 import shutil
+import sys
+from functools import partial
+from pathlib import Path
+from subprocess import PIPE, Popen
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -11,7 +17,8 @@ from headgen_plugin.bundle.folder import Bundle
 from headgen_plugin.corpus.readers import read_articles
 from tests.fairseq_layer.commands import EXAMPLES, TINY, examples, headgen
 from tests.prepare import running
-from tests.scripts.shell import SCRIPTS, calls, script, stand_in
+from tests.scripts import shell, warm
+from tests.scripts.shell import SCRIPTS, calls, stand_in
 
 PREPARE_FLAGS = " ".join(map(str, running.TINY))
 SEARCH = "--beam 2 --max-len-b 8 --num-workers 0"
@@ -31,7 +38,27 @@ def rows(table):
 
 
 @pytest.fixture(scope="module")
-def pipeline_run(tmp_path_factory):
+def script():
+    """Runs a script in an environment whose commands start warm. test_installed_copy.py starts them cold."""
+    with TemporaryDirectory() as venv:  # A socket's path must be short.
+        address, commands = f"{venv}/socket", Path(venv, "bin")
+        commands.mkdir()
+        bodies = dict.fromkeys(["python", "python3"], shell.real_python())
+        for name in "headgen", "fairseq-train", "fairseq-generate":
+            bodies[name] = f'exec {shlex.join([sys.executable, "-SP", warm.__file__, address, name])} "$@"'
+        for name, body in bodies.items():
+            (commands / name).write_text(f"#!/bin/sh\n{body}\n")
+            (commands / name).chmod(0o755)
+        with Popen([sys.executable, "-m", warm.__name__, address], cwd=shell.ROOT, stdout=PIPE) as server:
+            try:
+                assert server.stdout.readline() == b"ready\n"
+                yield partial(shell.script, HEADGEN_VENV=venv)
+            finally:
+                server.kill()
+
+
+@pytest.fixture(scope="module")
+def pipeline_run(script, tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     shutil.copytree(EXAMPLES, home / "my corpus")
     shutil.copytree(SCRIPTS, home / "my clone" / "scripts")
@@ -49,7 +76,7 @@ def test_the_pipeline_ends_in_scored_headlines_and_keeps_two_checkpoints(pipelin
     assert {path.name for path in folder.glob("checkpoints/*.pt")} == {"checkpoint_best.pt", "checkpoint_last.pt"}
 
 
-def test_fine_tuning_ends_in_a_new_bundle_and_scores_both(pipeline_run):
+def test_fine_tuning_ends_in_a_new_bundle_and_scores_both(script, pipeline_run):
     home, _ = pipeline_run
     old, work = home / "my bundle", home / "my tuning"
     checkpoint = home / "my wörk" / ARCH / "checkpoints" / "checkpoint_best.pt"
@@ -66,7 +93,7 @@ def test_fine_tuning_ends_in_a_new_bundle_and_scores_both(pipeline_run):
         assert assert_scored(work / f"{name}.hyp", work / f"{name}.json", EXAMPLES / "test.jsonl") == f1
 
 
-def test_the_demo_shows_headlines_and_scores_before_and_after_fine_tuning(tmp_path):
+def test_the_demo_shows_headlines_and_scores_before_and_after_fine_tuning(script, tmp_path):
     clone = tmp_path / "my clone"
     shutil.copytree(SCRIPTS, clone / "scripts")
     shutil.copytree(EXAMPLES, clone / "examples")
@@ -80,7 +107,7 @@ def test_the_demo_shows_headlines_and_scores_before_and_after_fine_tuning(tmp_pa
     assert assert_scored(work / "test.hyp", work / "score.json", EXAMPLES / "test.jsonl") in shown
 
 
-def test_a_student_learns_from_the_teacher_s_labels_and_the_archive_s_own(tmp_path):
+def test_a_student_learns_from_the_teacher_s_labels_and_the_archive_s_own(script, tmp_path):
     titled, untitled = examples("train")[:20], {"id": "untitled", "article": examples("train")[20]["article"]}
     (tmp_path / "my archive").mkdir()
     (tmp_path / "my archive" / "train.jsonl").write_text("\n".join(map(json.dumps, [*titled, untitled])))
@@ -99,7 +126,7 @@ def test_a_student_learns_from_the_teacher_s_labels_and_the_archive_s_own(tmp_pa
     assert "+ headgen write" not in again and "already trained" in again
 
 
-def test_the_thesis_run_ends_in_both_tables(tmp_path):
+def test_the_thesis_run_ends_in_both_tables(script, tmp_path):
     """One system stands for the six, since each costs three starts of fairseq. test_steps.py covers the loop."""
     shutil.copytree(running.FIXTURES / "gigaword_plain", tmp_path / "giga word")
     duc = shutil.copytree(running.FIXTURES / "duc2004", tmp_path / "duc 2004")

@@ -116,7 +116,7 @@ def test_adapters_for_a_named_model_through_every_route(cached_t5, hub_cache, t5
 def test_mismatched_subwords_and_a_cgru_s_flags_are_refused(tiny_t5s, news_data, t5_news_data, tmp_path):
     flags = ("--pretrained", tiny_t5s["tied"], *STEADY, "--max-update", 1)
     assert "run headgen prepare with --pretrained" in train(news_data, ARCH, tmp_path, *flags, status=2).errors
-    assert "needs a cGRU" in train(t5_news_data, ARCH, tmp_path, *flags, "--coverage-weight", 1, status=2).errors
+    assert "needs an attention" in train(t5_news_data, ARCH, tmp_path, *flags, "--coverage-weight", 1, status=2).errors
 
 
 def test_without_the_extra_each_command_says_how_to_get_it(t5_news_data, hub_cache, tmp_path, monkeypatch):
