@@ -55,13 +55,6 @@ def prepare(
     pretrained: Annotated[
         str | None, typer.Option(metavar="MODEL", help="Use this T5 model's subwords, for sent2vec_t5.")
     ] = None,
-    encoder: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="doc2vec, a sentence-transformers model, or an .npz file of your own vectors.  [default: doc2vec]",
-        ),
-    ] = None,
     vocab_size: Annotated[int | None, _setting("Subwords to learn.")] = None,
     vector_dim: Annotated[int | None, _setting("Width of the sentence vectors.")] = None,
     vector_epochs: Annotated[int | None, _setting("Epochs of Doc2Vec.")] = None,
@@ -74,6 +67,13 @@ def prepare(
     article_column: ArticleColumn = None,
     headline_column: HeadlineColumn = None,
     id_column: IdColumn = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="doc2vec, a sentence-transformers model, or an .npz file of your own vectors.  [default: doc2vec]",
+        ),
+    ] = None,
     annotate: Annotated[
         bool | None, typer.Option(help="Store tags and facts, for feature_rich and ftsum.  [default: as --like has]")
     ] = None,
