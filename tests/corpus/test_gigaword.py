@@ -113,10 +113,11 @@ def test_a_damaged_month_is_refused(tmp_path, month, damage, message):
 
 def test_memory_does_not_grow_with_the_file(tmp_path):
     path = tmp_path / "big.xml"
-    path.write_text(MONTHS[1].read_text() * 300)
+    # Python's free lists of tuples fill up to 0.4 MB, so a tenth of the file must be more than that.
+    path.write_text(MONTHS[1].read_text() * 1200)
     tracemalloc.start()
     try:
-        assert sum(1 for _ in read_articles([path])) == 1500
+        assert sum(1 for _ in read_articles([path])) == 6000
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
