@@ -1,6 +1,7 @@
 """`headgen score`."""
 
 import json
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,9 @@ import typer
 
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn
 from headgen_plugin.cli.scoring import Exceptions, Preset, Seed, Unicode
+from headgen_plugin.errors import UserError
+
+logger = logging.getLogger(__name__)
 
 
 def score(
@@ -34,6 +38,7 @@ def score(
     from headgen_plugin.evaluation.rouge import Rouge
     from headgen_plugin.evaluation.score_files import score_files, summarise
 
+    _check_references(references, comparing=bool(compare))
     rouge = Rouge.preset(preset, unicode=unicode, exceptions=exceptions)
     columns = Columns(article_column, headline_column)
     scores = {
@@ -47,3 +52,15 @@ def score(
     else:
         summary = summarise(scores[str(hypotheses)])
         print(summary.model_dump_json(indent=2) if as_json else summary.as_text())
+
+
+def _check_references(references: list[Path], *, comparing: bool) -> None:
+    """`--compare a b` and `*.hyp` leave a system's headlines among the references, which inflates every score."""
+    if len(references) == 1:
+        return
+    advice = "To compare several systems, put --compare before each file but the first."
+    for path in references:
+        if ".hyp" in path.suffixes:
+            raise UserError(f"{path} is named as a system's headlines, but stands among the references. {advice}")
+    if comparing:
+        logger.warning("Read as references: %s. %s", ", ".join(map(str, references)), advice)

@@ -70,6 +70,24 @@ def test_score_compares_files_from_any_tool(tmp_path):
     assert f"{new} has 1 lines" in headgen(*arguments, status=2).errors
 
 
+@pytest.mark.parametrize(
+    "words", ["a.hyp ref --compare b.hyp c.hyp", "a.hyp --compare b.hyp c.hyp ref", "a.hyp c.hyp ref"]
+)
+def test_a_systems_headlines_are_not_taken_for_a_second_reference(tmp_path, words):
+    for name in ("a.hyp", "b.hyp", "c.hyp", "ref"):
+        write_headlines(tmp_path / name, ["red fox"])
+    arguments = [word if word == "--compare" else str(tmp_path / word) for word in words.split()]
+    assert "c.hyp is named as a system's headlines" in headgen("score", *arguments, status=2).errors
+
+
+def test_a_comparison_lists_its_references_if_there_are_several(tmp_path):
+    a, b, c, ref = paths = [tmp_path / name for name in ("a", "b", "c", "ref")]
+    for path in paths:
+        write_headlines(path, ["red fox"])
+    assert not headgen("score", a, ref, "--compare", b).errors
+    assert f"Read as references: {ref}, {c}." in headgen("score", a, ref, "--compare", b, c).errors
+
+
 def test_a_cell_stays_text_in_markdown_and_latex():
     table = Table("T", ["System", "Δ"], [["a_b|<i>\\input{x}50%", "<0.001*"]])
     assert r"| a_b\|\<i>\\input{x}50% | <0.001* |" in table.markdown()
