@@ -84,8 +84,9 @@ def test_a_comparison_lists_its_references_if_there_are_several(tmp_path):
     a, b, c, ref = paths = [tmp_path / name for name in ("a", "b", "c", "ref")]
     for path in paths:
         write_headlines(path, ["red fox"])
-    assert not headgen("score", a, ref, "--compare", b).errors
-    assert f"Read as references: {ref}, {c}." in headgen("score", a, ref, "--compare", b, c).errors
+    assert not headgen("score", a, ref, "--compare", b).records
+    (warning,) = headgen("score", a, ref, "--compare", b, c).records
+    assert f"Read as references: {ref}, {c}." in warning.getMessage()
 
 
 def test_a_cell_stays_text_in_markdown_and_latex():
