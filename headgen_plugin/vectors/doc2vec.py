@@ -36,11 +36,11 @@ class Doc2Vec:
     word_vectors: np.ndarray
     """[words, D]."""
     output_vectors: np.ndarray
-    """[words, D], the weights that predict each word."""
+    """[words or more, D], the weights that predict each word. Any further rows are means of noise words."""
     keep: np.ndarray
     """[words] the chance that subsampling keeps a word."""
     noise_words: np.ndarray
-    """[K] the words at evenly spaced quantiles of the noise distribution."""
+    """[K] the rows of `output_vectors` that stand for the noise distribution."""
     noise_weights: np.ndarray
     """[K] how many negative samples each stands for."""
 
@@ -87,6 +87,12 @@ class Doc2Vec:
         noise = self.output_vectors[self.noise_words].astype(np.float64)
         return noise.T.astype(np.float32, order="C"), noise.T.copy(), noise * self.noise_weights[:, None]
 
+    @cached_property
+    def _stiffest(self) -> np.ndarray:
+        """[D] the direction that the noise words share most. The loss bends far more along it than any other."""
+        _, noise, weighted_noise = self._noise
+        return np.linalg.eigh(noise @ weighted_noise)[1][:, -1].copy()
+
     def _descend(self, rows: np.ndarray, exact_steps: Container[int]) -> np.ndarray:
         """Vectors [B, D] for word rows [B, L], padded with -1."""
         keep = self.keep[rows] * (rows >= 0)
@@ -98,12 +104,21 @@ class Doc2Vec:
         noise, wide_noise, weighted_noise = self._noise
         target_scores = np.einsum("bld,bld->bl", context, targets)[..., None]
         false_hits = _FalseHits(context @ noise, keep, share[..., 0])
+        rate, stiffest = self.total_rate / STEPS, self._stiffest
+        noise_bends = (stiffest @ wide_noise) * (weighted_noise @ stiffest)
+        target_bends = share[..., 0] * (targets @ stiffest.astype(np.float32)) ** 2
         vector = np.zeros((len(rows), self.dim), dtype=np.float32)
         for step in range(STEPS):
-            misses = keep * (1 - np.tanh((target_scores + share * (targets @ vector[..., None]))[..., 0] / 2)) / 2
+            fits = np.tanh((target_scores + share * (targets @ vector[..., None]))[..., 0] / 2)
+            misses = keep * (1 - fits) / 2
             hits = false_hits.at((vector @ wide_noise).astype(np.float32), step in exact_steps)
             gradient = (misses[:, None] @ targets)[:, 0] - (hits @ weighted_noise).astype(np.float32)
-            vector += self.total_rate / STEPS * gradient
+            if step in exact_steps:
+                # A long sentence at a high rate would overshoot that way, so there a step stops at Newton's.
+                bend = false_hits.slope @ noise_bends + (misses * (1 + fits) / 2 * target_bends).sum(1)
+                excess = 1 - 1 / np.maximum(1, rate * bend)
+            gradient -= np.outer(excess * (gradient @ stiffest), stiffest).astype(np.float32)
+            vector += rate * gradient
         return vector
 
     def _neighbours(self, keep: np.ndarray) -> np.ndarray:
@@ -122,12 +137,14 @@ class _FalseHits:
 
     def __init__(self, scores: np.ndarray, keep: np.ndarray, share: np.ndarray) -> None:
         self.scores, self.share = scores, share[..., None]
+        # The series turns back up about this far below its centre, and would drive the vector away for ever.
+        self.reach = keep.sum(1, keepdims=True) / (keep * share).sum(1, keepdims=True)
         self.moments = np.stack([keep, keep * share, keep * share**2], axis=1)
 
     def at(self, u: np.ndarray, exact: bool) -> np.ndarray:
         if exact:
             self._expand(u)
-        change = u - self.centre
+        change = np.clip(u - self.centre, -self.reach, self.reach)
         return self.value + change * (self.slope + change * self.bend)
 
     def _expand(self, u: np.ndarray) -> None:

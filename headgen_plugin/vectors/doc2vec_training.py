@@ -11,8 +11,11 @@ from tqdm import tqdm
 from headgen_plugin.vectors.doc2vec import Doc2Vec
 
 NOISE_QUANTILES = 512
-WIDE, WIDE_QUANTILES = 256, 192
-"""Inference costs quantiles times dimensions, and vectors wider than this stay close to gensim's with fewer."""
+WIDE, NOISE_GROUPS = 256, 192
+"""Inference costs noise words times dimensions, so vectors wider than this get a few group means instead."""
+GROUPING_ROUNDS = 10
+CONTEXTS = (32, 32, 6)
+"""On which the groups are fitted: batches, contexts in a batch, words in a context."""
 FEWEST_WORDS = 100
 
 
@@ -41,16 +44,45 @@ def train_gensim(sentences: Iterable[list[str]], dim: int, epochs: int, min_coun
 
 
 def from_gensim(model: Any) -> Doc2Vec:
-    count = WIDE_QUANTILES if model.vector_size > WIDE else NOISE_QUANTILES
-    quantiles = (np.arange(count) + 0.5) / count * model.cum_table[-1]
-    noise_words, repeats = np.unique(np.searchsorted(model.cum_table, quantiles), return_counts=True)
+    keep, outputs = model.wv.expandos["sample_int"] / (2**32 - 1), model.syn1neg
+    if model.vector_size > WIDE:
+        means, shares = _noise_groups(model, keep)
+        noise_words, outputs = len(outputs) + np.arange(len(means)), np.vstack([outputs, means])
+    else:
+        quantiles = (np.arange(NOISE_QUANTILES) + 0.5) / NOISE_QUANTILES * model.cum_table[-1]
+        noise_words, repeats = np.unique(np.searchsorted(model.cum_table, quantiles), return_counts=True)
+        shares = repeats / NOISE_QUANTILES
     return Doc2Vec(
         words=list(model.wv.index_to_key),
         window=model.window,
         total_rate=model.epochs * (model.alpha + model.min_alpha) / 2,
         word_vectors=model.wv.vectors.astype(np.float16),
-        output_vectors=model.syn1neg.astype(np.float16),
-        keep=(model.wv.expandos["sample_int"] / (2**32 - 1)).astype(np.float32),
+        output_vectors=outputs.astype(np.float16),
+        keep=keep.astype(np.float32),
         noise_words=noise_words,
-        noise_weights=(repeats * model.negative / count).astype(np.float32),
+        noise_weights=(shares * model.negative).astype(np.float32),
     )
+
+
+def _noise_groups(model: Any, keep: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Mean output vectors of groups of like words, by k-means, and each one's share of the negative samples.
+
+    A word counts by its false hits in random contexts. A group's share gives its mean as many as its words have.
+    """
+    seen = model.wv.expandos["count"] * keep
+    drawn = np.random.default_rng(1).choice(len(seen), CONTEXTS, p=seen / seen.sum())
+    # The sentence's vector, still zero, is one more term of the mean.
+    contexts = model.wv.vectors[drawn].sum(2, dtype=np.float64) / (CONTEXTS[-1] + 1)
+
+    def hit_rate(vectors: np.ndarray) -> np.ndarray:
+        return np.mean([(1 + np.tanh(vectors @ batch.T / 2)).mean(1) / 2 for batch in contexts], axis=0)
+
+    outputs = model.syn1neg.astype(np.float64)
+    hits = np.diff(model.cum_table, prepend=0) / model.cum_table[-1] * hit_rate(outputs)
+    groups = ((np.cumsum(hits) - hits / 2) / hits.sum() * NOISE_GROUPS).astype(int)
+    for _ in range(GROUPING_ROUNDS):
+        members = (groups == np.unique(groups)[:, None]) * hits
+        totals = members.sum(1)
+        means = members @ outputs / totals[:, None]
+        groups = (outputs @ means.T - (means**2).sum(1) / 2).argmax(1)
+    return means.astype(np.float32), totals / hit_rate(means)
