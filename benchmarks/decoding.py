@@ -15,13 +15,13 @@ from fairseq.sequence_generator import SequenceGenerator
 from marian import Marian
 from timing import race, timed
 
-from headgen_plugin.decoding.beam import BeamSettings, beam_search
-from headgen_plugin.decoding.writer import Ensemble, Form
+from headgen_plugin.desk.inputs.pipeline import ModelInput
+from headgen_plugin.desk.stages.generate.beam import BeamSettings, beam_search
+from headgen_plugin.desk.text.subwords import END, PAD
+from headgen_plugin.lab.adapter import Ensemble, Form
+from headgen_plugin.lab.nn.batch import collate
+from headgen_plugin.lab.nn.model import HeadlineModel
 from headgen_plugin.models.wrapper import FairseqCGRU
-from headgen_plugin.nn.batch import collate
-from headgen_plugin.nn.model import HeadlineModel
-from headgen_plugin.text.subwords import END, PAD
-from headgen_plugin.vectors.pipeline import ModelInput
 
 SIZES = {"fast's size": (192, 192, 8000, 256), "The thesis's size": (500, 1000, 10_000, 64)}
 """Embeddings, hidden layer, vocabulary, and sentences a round."""

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from timing import race, timed
 
-from headgen_plugin.prepare.directory import read_rows, sentences_file
-from headgen_plugin.prepare.settings import PRESETS, Settings
-from headgen_plugin.vectors.doc2vec_training import from_gensim, train_gensim
+from headgen_plugin.lab.prepare.directory import read_rows, sentences_file
+from headgen_plugin.lab.prepare.settings import PRESETS, Settings
+from headgen_plugin.lab.vectors.doc2vec_training import from_gensim, train_gensim
 
 SENTENCES = 1000
 

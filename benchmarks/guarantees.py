@@ -9,9 +9,9 @@ from statistics import fmean
 from typing import Any
 
 from headgen_plugin import Headliner
-from headgen_plugin.corpus.readers import read_articles
-from headgen_plugin.evaluation.invented import invented, words
-from headgen_plugin.evaluation.rouge import Rouge
+from headgen_plugin.desk.corpus.readers import read_articles
+from headgen_plugin.lab.evaluation.invented import invented, words
+from headgen_plugin.lab.evaluation.rouge import Rouge
 
 RUNS: dict[str, dict[str, Any]] = {
     "Plain beam": {"grounding": False, "well_formed": False},

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from headgen_plugin.nn.config import InputSizes, ModelConfig
-from headgen_plugin.nn.model import HeadlineModel
-from headgen_plugin.text.subwords import END, PAD
+from headgen_plugin.desk.text.subwords import END, PAD
+from headgen_plugin.lab.nn.config import InputSizes, ModelConfig
+from headgen_plugin.lab.nn.model import HeadlineModel
 
 Rows = Sequence[Sequence[int]]
 """Sentences in headgen's ids, without </s>."""

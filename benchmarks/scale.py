@@ -12,7 +12,7 @@ from pathlib import Path
 from subprocess import DEVNULL, Popen
 from time import perf_counter
 
-from headgen_plugin.corpus.readers import read_articles
+from headgen_plugin.desk.corpus.readers import read_articles
 
 HEADGEN = [sys.executable, "-m", "headgen_plugin"]
 PLUGIN = Path(__file__).resolve().parents[1] / "headgen_plugin"

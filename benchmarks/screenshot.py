@@ -13,7 +13,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 from serving import ROOT, running_server
 
-from headgen_plugin.corpus.readers import read_articles
+from headgen_plugin.desk.corpus.readers import read_articles
 
 
 def editor(page: Page, model: str, article: str, word: int, out: Path) -> None:

@@ -24,7 +24,7 @@ from typing import NamedTuple
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from headgen_plugin.corpus.readers import read_articles
+from headgen_plugin.desk.corpus.readers import read_articles
 
 ROOT = Path(__file__).resolve().parent.parent
 LEAST_RATIO = 2.0

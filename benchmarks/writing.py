@@ -16,10 +16,10 @@ import transformers
 from timing import Run, race, timed
 
 from headgen_plugin import Headliner
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.readers import read_articles
-from headgen_plugin.decoding.options import Options
-from headgen_plugin.nn.batch import collate
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.corpus.readers import read_articles
+from headgen_plugin.desk.stages.options import Options
+from headgen_plugin.lab.nn.batch import collate
 
 RIVAL, WORDS, BATCH = "google/flan-t5-small", 55, 16
 Write = Callable[[Sequence[Article]], list[str]]

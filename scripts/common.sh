@@ -73,7 +73,7 @@ flag_value() {
 # check_architectures ARCH...: so that a mistyped name doesn't wait until the data is prepared.
 check_architectures() {
     local known arch
-    known=$(python3 -Pc 'from headgen_plugin.nn.architectures import ARCHITECTURES; print(*ARCHITECTURES)')
+    known=$(python3 -Pc 'from headgen_plugin.lab.nn.architectures import ARCHITECTURES; print(*ARCHITECTURES)')
     for arch; do
         [[ " $known " == *" $arch "* ]] || fail "there is no architecture $arch; choose one of: $known"
     done
@@ -88,7 +88,7 @@ annotation_flag() {
 of_bundle() {
     python3 -Pc '
 import sys
-from headgen_plugin.bundle.folder import Bundle
+from headgen_plugin.desk.bundle.folder import Bundle
 from headgen_plugin.errors import exit_on_user_error
 with exit_on_user_error():
     print(getattr(Bundle(sys.argv[1]), sys.argv[2]))' "$@"

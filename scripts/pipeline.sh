@@ -17,7 +17,7 @@ check_architectures "$arch"
 read -ra needs <<<"$(annotation_flag "$arch")"
 if [[ $arch == sent2vec_t5 ]]; then
     pretrained=$(flag_value --pretrained "$@" ||
-        python3 -Pc 'from headgen_plugin.nn.config import T5Config; print(T5Config.pretrained)')
+        python3 -Pc 'from headgen_plugin.lab.nn.config import T5Config; print(T5Config.pretrained)')
     needs=(--pretrained "$pretrained")
 fi
 

@@ -3,7 +3,7 @@
 import re
 from unittest.mock import patch
 
-from headgen_plugin.text.parses import ROOT, Word
+from headgen_plugin.desk.text.parses import ROOT, Word
 
 
 def written(text):
@@ -24,4 +24,4 @@ def toy_parse(sentence):
 
 
 def toy_parser():
-    return patch("headgen_plugin.vectors.pipeline.parse", lambda sentences: list(map(toy_parse, sentences)))
+    return patch("headgen_plugin.desk.inputs.pipeline.parse", lambda sentences: list(map(toy_parse, sentences)))

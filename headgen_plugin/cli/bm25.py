@@ -18,9 +18,9 @@ def bm25(
     id_column: IdColumn = None,
 ) -> None:
     """Print the retrieval baseline: the headline of the most similar training article, one line per article."""
-    from headgen_plugin.corpus.columns import Columns
-    from headgen_plugin.corpus.readers import read_articles, source_files
-    from headgen_plugin.evaluation.bm25 import Retriever
+    from headgen_plugin.desk.corpus.columns import Columns
+    from headgen_plugin.desk.corpus.readers import read_articles, source_files
+    from headgen_plugin.lab.evaluation.bm25 import Retriever
 
     columns = Columns(article_column, headline_column, id_column)
     source_files(corpus)  # A mistyped name shouldn't wait for the index.

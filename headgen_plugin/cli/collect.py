@@ -12,7 +12,7 @@ def collect(
     split: Annotated[str | None, typer.Option(help="Its --gen-subset.  [default: as its log says, or test]")] = None,
 ) -> None:
     """Print fairseq-generate's headlines as plain text, one a line, in the input's order."""
-    from headgen_plugin.evaluation.collect import collect
+    from headgen_plugin.lab.evaluation.collect import collect
 
     for headline in collect(log, data, split):
         print(headline)

@@ -15,6 +15,6 @@ def export(
     half: Annotated[bool, typer.Option("--half", help="Store the weights as float16, at half the size.")] = False,
 ) -> None:
     """Turn a checkpoint into a bundle: one folder that `headgen write` can use anywhere."""
-    from headgen_plugin.bundle.export import export
+    from headgen_plugin.lab.export.export import export
 
     export(checkpoints, data, out, half=half)

@@ -19,9 +19,9 @@ def lead(
     id_column: IdColumn = None,
 ) -> None:
     """Print the lead baseline: each article's opening words, one line per article."""
-    from headgen_plugin.corpus.columns import Columns
-    from headgen_plugin.corpus.readers import read_articles
-    from headgen_plugin.evaluation.lead import lead_headline
+    from headgen_plugin.desk.corpus.columns import Columns
+    from headgen_plugin.desk.corpus.readers import read_articles
+    from headgen_plugin.lab.evaluation.lead import lead_headline
 
     columns = Columns(article_column, headline_column, id_column)
     articles = read_articles(corpus, encoding=encoding, columns=columns)

@@ -8,7 +8,7 @@ import typer
 
 def models(as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False) -> None:
     """List every system, with its paper, section and size."""
-    from headgen_plugin.evaluation.systems import describe_systems, systems_table
+    from headgen_plugin.lab.evaluation.systems import describe_systems, systems_table
 
     systems = describe_systems()
     print(json.dumps([system._asdict() for system in systems], indent=1) if as_json else systems_table(systems))

@@ -21,9 +21,9 @@ def passages(
     id_column: IdColumn = None,
 ) -> None:
     """Print untitled articles, and passages from inside all articles, as JSON Lines for a teacher to title."""
-    from headgen_plugin.corpus.columns import Columns
-    from headgen_plugin.corpus.readers import read_articles
-    from headgen_plugin.prepare.passages import passages
+    from headgen_plugin.desk.corpus.columns import Columns
+    from headgen_plugin.desk.corpus.readers import read_articles
+    from headgen_plugin.lab.prepare.passages import passages
 
     articles = read_articles(corpus, encoding=encoding, columns=Columns(article_column, headline_column, id_column))
     for passage in passages(articles, sentences, per_article):

@@ -82,10 +82,10 @@ def prepare(
     ] = None,
 ) -> None:
     """Turn articles and their headlines into a data directory for fairseq-train."""
-    from headgen_plugin.bundle.folder import open_pipeline
-    from headgen_plugin.corpus.columns import Columns
-    from headgen_plugin.prepare import run
-    from headgen_plugin.prepare.settings import choose_settings
+    from headgen_plugin.desk.corpus.columns import Columns
+    from headgen_plugin.lab.prepare import run
+    from headgen_plugin.lab.prepare.like import open_pipeline
+    from headgen_plugin.lab.prepare.settings import choose_settings
 
     pipeline = open_pipeline(like) if like else None
     settings = choose_settings(

@@ -26,9 +26,9 @@ def report(
     seed: Seed = 1,
 ) -> None:
     """Compare the systems in a work folder: one HTML page, and its figures as JSON, Markdown and LaTeX."""
-    from headgen_plugin.evaluation.rouge import Rouge
-    from headgen_plugin.evaluation.workdir import Results
-    from headgen_plugin.report.run import write_report
+    from headgen_plugin.lab.evaluation.rouge import Rouge
+    from headgen_plugin.lab.evaluation.workdir import Results
+    from headgen_plugin.lab.report.run import write_report
 
     rouge = Rouge.preset(preset, unicode=unicode, exceptions=exceptions)
     out = out or works[0] / "report.html"

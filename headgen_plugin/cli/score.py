@@ -33,10 +33,10 @@ def score(
     seed: Seed = 1,
 ) -> None:
     """Score headlines with ROUGE-1, -2 and -L, as Perl's ROUGE-1.5.5 does."""
-    from headgen_plugin.corpus.columns import Columns
-    from headgen_plugin.evaluation import comparison
-    from headgen_plugin.evaluation.rouge import Rouge
-    from headgen_plugin.evaluation.score_files import score_files, summarise
+    from headgen_plugin.desk.corpus.columns import Columns
+    from headgen_plugin.lab.evaluation import comparison
+    from headgen_plugin.lab.evaluation.rouge import Rouge
+    from headgen_plugin.lab.evaluation.score_files import score_files, summarise
 
     _check_references(references, comparing=bool(compare))
     rouge = Rouge.preset(preset, unicode=unicode, exceptions=exceptions)

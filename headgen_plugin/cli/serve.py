@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from headgen_plugin.bundle import BATCH_SIZE
 from headgen_plugin.cli.write import BatchSize, Bf16, Int8, Model
+from headgen_plugin.desk.bundle import BATCH_SIZE
 
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")]
@@ -20,6 +20,6 @@ def serve(
     int8: Int8 = False,
 ) -> None:
     """Serve the HTTP API and the editor's page. If HEADGEN_API_KEY is set, requests need that key."""
-    from headgen_plugin.serving.server import serve
+    from headgen_plugin.desk.serving.server import serve
 
     serve(model, host, port, bf16=bf16, batch_size=batch_size, int8=int8)

@@ -24,9 +24,9 @@ def create(
     seed: Seed = 1,
 ) -> None:
     """Draw articles, and mix the systems' headlines with the reference."""
-    from headgen_plugin.evaluation.workdir import Results
-    from headgen_plugin.survey.sample import draw
-    from headgen_plugin.survey.store import Survey
+    from headgen_plugin.lab.evaluation.workdir import Results
+    from headgen_plugin.lab.survey.sample import draw
+    from headgen_plugin.lab.survey.store import Survey
 
     items = draw(Results(works, test_set), system or (), articles, seed)
     Survey.create(out, items, seed)
@@ -36,8 +36,8 @@ def create(
 @app.command()
 def serve(survey: File, host: Host = "127.0.0.1", port: Port = 8001) -> None:
     """Serve the raters' page. Each answer is stored before it is acknowledged."""
-    from headgen_plugin.survey.app import serve
-    from headgen_plugin.survey.store import Survey
+    from headgen_plugin.lab.survey.app import serve
+    from headgen_plugin.lab.survey.store import Survey
 
     serve(Survey(survey), host, port)
 
@@ -49,9 +49,9 @@ def results(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Print each system's means and intervals, and the raters' agreement."""
-    from headgen_plugin.output.escaping import json_text
-    from headgen_plugin.survey import results
-    from headgen_plugin.survey.store import Survey
+    from headgen_plugin.desk.output.escaping import json_text
+    from headgen_plugin.lab.survey import results
+    from headgen_plugin.lab.survey.store import Survey
 
     answers = Survey(survey).answers()
     if csv:

@@ -12,6 +12,6 @@ def table(
     title: Annotated[str | None, typer.Option(help="A heading for the table.")] = None,
 ) -> None:
     """Print several systems' scores as a Markdown table."""
-    from headgen_plugin.evaluation.table import markdown_table, read_systems
+    from headgen_plugin.lab.evaluation.table import markdown_table, read_systems
 
     print(markdown_table(read_systems(systems), title))

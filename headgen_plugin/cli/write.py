@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from headgen_plugin.bundle import BATCH_SIZE
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, IdColumn
-from headgen_plugin.corpus.columns import Columns
-from headgen_plugin.decoding.options import Case, Options
-from headgen_plugin.output.formats import Format
+from headgen_plugin.desk.bundle import BATCH_SIZE
+from headgen_plugin.desk.corpus.columns import Columns
+from headgen_plugin.desk.output.formats import Format
+from headgen_plugin.desk.stages.options import Case, Options
 
 Model = Annotated[str, typer.Option(metavar="fast|best|BUNDLE", help="A built-in model, or a bundle's folder.")]
 Bf16 = Annotated[bool, typer.Option("--bf16", help="Compute in bfloat16: faster for T5 on a CPU that has it.")]
@@ -53,9 +53,9 @@ def write(
     int8: Int8 = False,
 ) -> None:
     """Write a headline for each article. Plain text is one article."""
-    from headgen_plugin.output.bulk import write_file
-    from headgen_plugin.output.job import STDIN, Job
-    from headgen_plugin.output.printing import print_results
+    from headgen_plugin.desk.output.bulk import write_file
+    from headgen_plugin.desk.output.job import STDIN, Job
+    from headgen_plugin.desk.output.printing import print_results
 
     options = Options(
         max_chars=max_chars,

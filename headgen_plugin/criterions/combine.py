@@ -14,8 +14,8 @@ from omegaconf import II
 from torch import Tensor
 
 from headgen_plugin.errors import UserError, exit_on_user_error
-from headgen_plugin.nn.loss import coverage_penalty, negative_log_likelihood, step_statistics, uniform_cross_entropy
-from headgen_plugin.nn.model import HeadlineModel
+from headgen_plugin.lab.nn.loss import coverage_penalty, negative_log_likelihood, step_statistics, uniform_cross_entropy
+from headgen_plugin.lab.nn.model import HeadlineModel
 
 STATISTIC = "sum_"
 

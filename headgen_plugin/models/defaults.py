@@ -9,13 +9,13 @@ from typing import Any, Literal, get_args, get_origin
 from fairseq.dataclass.utils import gen_parser_from_dataclass
 from fairseq.optim.lr_scheduler.fixed_schedule import FixedLRScheduleConfig
 
-from headgen_plugin.bundle.checkpoint import FORMAT_VERSION
-from headgen_plugin.bundle.folder import Bundle
 from headgen_plugin.criterions.combine import CombineConfig
+from headgen_plugin.desk.bundle.folder import Bundle
 from headgen_plugin.errors import UserError, exit_on_user_error
-from headgen_plugin.nn.architectures import ARCHITECTURES
-from headgen_plugin.nn.build import read_config
-from headgen_plugin.nn.config import Config
+from headgen_plugin.lab.export.checkpoint import FORMAT_VERSION
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES
+from headgen_plugin.lab.nn.build import read_config
+from headgen_plugin.lab.nn.config import Config
 from headgen_plugin.tasks.flags import add_task_flags, chooses_by_rouge
 
 TASK = "dual_source"

@@ -4,11 +4,11 @@ from fairseq.criterions import register_criterion
 from fairseq.models import register_model, register_model_architecture
 from fairseq.tasks import TASK_REGISTRY, register_task
 
-from headgen_plugin.bundle.checkpoint import allow_flags
 from headgen_plugin.criterions.combine import CombineConfig, CombineCriterion
+from headgen_plugin.lab.export.checkpoint import allow_flags
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES
 from headgen_plugin.models.defaults import CRITERION, TASK, fill_defaults
 from headgen_plugin.models.wrapper import FairseqCGRU, FairseqT5
-from headgen_plugin.nn.architectures import ARCHITECTURES
 from headgen_plugin.tasks.dual_source import DualSourceTask
 
 if TASK not in TASK_REGISTRY:

@@ -7,13 +7,13 @@ import torch
 from fairseq.models import BaseFairseqModel, FairseqEncoder, FairseqIncrementalDecoder
 from torch import Tensor
 
-from headgen_plugin.bundle.checkpoint import check_pipeline
 from headgen_plugin.errors import UserError, exit_on_user_error
+from headgen_plugin.lab.export.checkpoint import check_pipeline
+from headgen_plugin.lab.nn.batch import Sources
+from headgen_plugin.lab.nn.build import build_network, read_config
+from headgen_plugin.lab.nn.config import Config, ModelConfig, T5Config
+from headgen_plugin.lab.nn.network import Decoded, Network
 from headgen_plugin.models.defaults import TASK, add_model_flags
-from headgen_plugin.nn.batch import Sources
-from headgen_plugin.nn.build import build_network, read_config
-from headgen_plugin.nn.config import Config, ModelConfig, T5Config
-from headgen_plugin.nn.network import Decoded, Network
 from headgen_plugin.tasks.dual_source import DualSourceTask
 
 Output = tuple[Tensor, dict[str, Any]]

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from fairseq.data import FairseqDataset, data_utils
 
+from headgen_plugin.desk.inputs.extras import Extra
+from headgen_plugin.desk.inputs.pipeline import Input, ModelInput, extended
+from headgen_plugin.desk.text.subwords import END, PAD
 from headgen_plugin.errors import UserError
-from headgen_plugin.nn.batch import collate, pad
-from headgen_plugin.prepare.directory import REMEDY, SOURCE, TARGET, DataDirectory
-from headgen_plugin.text.subwords import END, PAD
-from headgen_plugin.vectors.ablation import Ablated, Ablation
-from headgen_plugin.vectors.extras import Extra
-from headgen_plugin.vectors.pipeline import Input, ModelInput, extended
+from headgen_plugin.lab.nn.batch import collate, pad
+from headgen_plugin.lab.prepare.directory import REMEDY, SOURCE, TARGET, DataDirectory
+from headgen_plugin.lab.vectors.ablation import Ablated, Ablation
 
 Sample = dict[str, Any]
 HEADLINE_BUCKET = 4

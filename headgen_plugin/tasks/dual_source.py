@@ -14,20 +14,20 @@ from fairseq.sequence_scorer import SequenceScorer
 from fairseq.tasks import LegacyFairseqTask
 from fairseq.utils import move_to_cuda
 
-from headgen_plugin.decoding.options import Options
-from headgen_plugin.decoding.writer import Form, Request, Writer
+from headgen_plugin.desk.inputs.extras import Extra
+from headgen_plugin.desk.inputs.pipeline import extended
+from headgen_plugin.desk.stages.options import Options
+from headgen_plugin.desk.text.segmenting import Segmented, segment
 from headgen_plugin.errors import UserError, exit_on_user_error
-from headgen_plugin.evaluation.rouge import Rouge
-from headgen_plugin.nn.compiling import compile_decoder
-from headgen_plugin.nn.precision import warn_if_bf16_is_slow
-from headgen_plugin.prepare.directory import DICTIONARY, DataDirectory
+from headgen_plugin.lab.adapter import Form, Request, Writer
+from headgen_plugin.lab.evaluation.rouge import Rouge
+from headgen_plugin.lab.nn.compiling import compile_decoder
+from headgen_plugin.lab.nn.precision import warn_if_bf16_is_slow
+from headgen_plugin.lab.prepare.directory import DICTIONARY, DataDirectory
 from headgen_plugin.tasks import starting
 from headgen_plugin.tasks.dataset import Sample, SentenceDataset, SplitDataset, TypedDataset
 from headgen_plugin.tasks.flags import MEAN_ROUGE, ROUGES, add_task_flags, validation_options
 from headgen_plugin.tasks.generation import Detokenizer, Hypothesis, OwnSearch, check_generation, own_search
-from headgen_plugin.text.segmenting import Segmented, segment
-from headgen_plugin.vectors.extras import Extra
-from headgen_plugin.vectors.pipeline import extended
 
 TYPED = "typed"
 

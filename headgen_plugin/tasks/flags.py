@@ -4,9 +4,9 @@ from argparse import ArgumentError, Namespace
 from contextlib import suppress
 from typing import Any, get_args
 
-from headgen_plugin.decoding.options import Case, Options
+from headgen_plugin.desk.stages.options import Case, Options
 from headgen_plugin.errors import UserError
-from headgen_plugin.vectors.ablation import Ablation
+from headgen_plugin.lab.vectors.ablation import Ablation
 
 SEARCH_FLAGS: dict[str, dict[str, Any]] = {
     "max_chars": {"type": int, "metavar": "N", "help": "the most characters in a headline"},

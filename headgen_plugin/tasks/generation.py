@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import torch
 
-from headgen_plugin.decoding.options import Options
+from headgen_plugin.desk.stages.options import Options
+from headgen_plugin.desk.text.subwords import END, WORD_START, Subwords
 from headgen_plugin.errors import UserError
 from headgen_plugin.tasks.flags import search_flags, search_options
-from headgen_plugin.text.subwords import END, WORD_START, Subwords
 
 Hypothesis = dict[str, Any]
 

@@ -9,16 +9,16 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from headgen_plugin.bundle.checkpoint import Checkpoint, check_pipeline
-from headgen_plugin.bundle.folder import Bundle
+from headgen_plugin.desk.bundle.folder import Bundle
+from headgen_plugin.desk.inputs.pipeline import TextPipeline
 from headgen_plugin.errors import UserError
-from headgen_plugin.nn.borrowing import borrow_embeddings
-from headgen_plugin.nn.encoders import SequenceEncoder, SubwordEncoder
-from headgen_plugin.nn.frame import SOURCE_PARTS
-from headgen_plugin.nn.model import HeadlineModel
-from headgen_plugin.nn.network import Network
-from headgen_plugin.nn.word_vectors import fill_embeddings
-from headgen_plugin.vectors.pipeline import TextPipeline
+from headgen_plugin.lab.export.checkpoint import Checkpoint, check_pipeline
+from headgen_plugin.lab.nn.borrowing import borrow_embeddings
+from headgen_plugin.lab.nn.encoders import SequenceEncoder, SubwordEncoder
+from headgen_plugin.lab.nn.frame import SOURCE_PARTS
+from headgen_plugin.lab.nn.model import HeadlineModel
+from headgen_plugin.lab.nn.network import Network
+from headgen_plugin.lab.nn.word_vectors import fill_embeddings
 
 logger = logging.getLogger(__name__)
 

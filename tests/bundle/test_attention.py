@@ -6,17 +6,17 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from headgen_plugin import Headliner, UserError
-from headgen_plugin.bundle.attention import Attention
-from headgen_plugin.bundle.spans import word_spans
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.decoding.writer import Ensemble, TooWide
-from headgen_plugin.nn.architectures import ARCHITECTURES
-from headgen_plugin.nn.batch import collate
-from headgen_plugin.nn.build import build_network
-from headgen_plugin.nn.config import T5Config
-from headgen_plugin.text.cleaning import clean_line
-from headgen_plugin.text.segmenting import segment
-from headgen_plugin.text.subwords import END
+from headgen_plugin.desk.bundle.attention import Attention
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.text.cleaning import clean_line
+from headgen_plugin.desk.text.segmenting import segment
+from headgen_plugin.desk.text.spans import word_spans
+from headgen_plugin.desk.text.subwords import END
+from headgen_plugin.lab.adapter import Ensemble, TooWide
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES
+from headgen_plugin.lab.nn.batch import collate
+from headgen_plugin.lab.nn.build import build_network
+from headgen_plugin.lab.nn.config import T5Config
 from tests.bundle.stored import ARTICLES, headliner
 
 SENTENCES = ["Halden Rovers signed João, a 23-year-old.", "He scored 27 goals."]

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from headgen_plugin import Headliner
-from headgen_plugin.bundle.folder import CARD, Bundle
-from headgen_plugin.evaluation.rouge import Rouge
+from headgen_plugin.desk.bundle.folder import CARD, Bundle
+from headgen_plugin.lab.evaluation.rouge import Rouge
 from tests.fairseq_layer.commands import examples
 
 RECORDS = examples("train")

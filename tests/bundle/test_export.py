@@ -9,10 +9,10 @@ import torch
 from safetensors.torch import load_file
 
 from headgen_plugin import Headliner, UserError
-from headgen_plugin.bundle.checkpoint import allow_flags
-from headgen_plugin.bundle.export import export
-from headgen_plugin.bundle.folder import Bundle
-from headgen_plugin.text.subwords import Subwords
+from headgen_plugin.desk.bundle.folder import Bundle
+from headgen_plugin.desk.text.subwords import Subwords
+from headgen_plugin.lab.export.checkpoint import allow_flags
+from headgen_plugin.lab.export.export import export
 from tests.bundle.stored import ARTICLES, BUNDLE, CHECKPOINT, DATA, HEADLINES, headgen, headlines, killed_at
 
 WEIGHTS = load_file(BUNDLE / "model.safetensors")

@@ -4,10 +4,10 @@ import pytest
 import torch
 
 from headgen_plugin import Headliner, UserError
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.decoding import review
-from headgen_plugin.decoding.writer import Ensemble
-from headgen_plugin.nn.precision import warn_if_bf16_is_slow
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.stages.check import review
+from headgen_plugin.lab.adapter import Ensemble
+from headgen_plugin.lab.nn.precision import warn_if_bf16_is_slow
 from tests.bundle.stored import ARTICLES, BUNDLE, HEADLINES, headliner, headlines
 
 

@@ -9,13 +9,13 @@ import torch
 from fastapi.testclient import TestClient
 
 from headgen_plugin import Headliner
-from headgen_plugin.bundle.checkpoint import Checkpoint
-from headgen_plugin.bundle.export import export
-from headgen_plugin.decoding.options import Options
-from headgen_plugin.decoding.writer import Request, Writer
-from headgen_plugin.prepare.directory import DataDirectory
-from headgen_plugin.serving.app import create_app
-from headgen_plugin.text.segmenting import Segmented
+from headgen_plugin.desk.serving.app import create_app
+from headgen_plugin.desk.stages.options import Options
+from headgen_plugin.desk.text.segmenting import Segmented
+from headgen_plugin.lab.adapter import Request, Writer
+from headgen_plugin.lab.export.checkpoint import Checkpoint
+from headgen_plugin.lab.export.export import export
+from headgen_plugin.lab.prepare.directory import DataDirectory
 from tests.bundle import stored
 from tests.bundle.stored import (
     ARTICLES,

@@ -1,7 +1,7 @@
 import pytest
 
-from headgen_plugin.corpus.columns import Columns
-from headgen_plugin.corpus.readers import read_articles
+from headgen_plugin.desk.corpus.columns import Columns
+from headgen_plugin.desk.corpus.readers import read_articles
 
 
 @pytest.fixture

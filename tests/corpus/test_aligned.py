@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.readers import read_articles
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.corpus.readers import read_articles
 from headgen_plugin.errors import UserError
 
 

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from headgen_plugin.corpus.article import Article
+from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.errors import UserError
 
 HEADER = ["id", "title", "text", "desk"]

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.markup import html_text
-from headgen_plugin.corpus.readers import read_stream
-from headgen_plugin.corpus.wikitext import story
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.corpus.markup import html_text
+from headgen_plugin.desk.corpus.readers import read_stream
+from headgen_plugin.desk.corpus.wikitext import story
+from headgen_plugin.desk.text.sentences import split_sentences
 from headgen_plugin.errors import UserError
-from headgen_plugin.text.sentences import split_sentences
 
 HEADLINE = "Harbour café reopens after flood"
 STORY = [

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.readers import read_articles
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.corpus.readers import read_articles
+from headgen_plugin.desk.text.sentences import split_sentences
 from headgen_plugin.errors import UserError
-from headgen_plugin.text.sentences import split_sentences
 
 DUC = Path(__file__).parents[1] / "fixtures/duc2004"
 

@@ -1,7 +1,7 @@
 import pytest
 
-from headgen_plugin.corpus.filters import drop_reason
-from headgen_plugin.text.words import word_tokens
+from headgen_plugin.desk.corpus.filters import drop_reason
+from headgen_plugin.desk.text.words import word_tokens
 
 HEADLINE = "Velmora harbour reopens after strike"
 SENTENCE = "The harbour at Velmora reopened on Monday after a long strike, officials said."

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.filters import drop_reason
-from headgen_plugin.corpus.readers import gigaword_files, read_articles
-from headgen_plugin.corpus.treebank import sentence_of
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.corpus.filters import drop_reason
+from headgen_plugin.desk.corpus.readers import gigaword_files, read_articles
+from headgen_plugin.desk.corpus.treebank import sentence_of
+from headgen_plugin.desk.text.sentences import split_sentences
+from headgen_plugin.desk.text.words import word_tokens
 from headgen_plugin.errors import UserError
-from headgen_plugin.text.sentences import split_sentences
-from headgen_plugin.text.words import word_tokens
 
 PLAIN = Path(__file__).parents[1] / "fixtures/gigaword_plain"
 ANNOTATED = PLAIN.with_name("gigaword_annotated")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.json_values import json_values
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.corpus.json_values import json_values
 from headgen_plugin.errors import UserError
 
 RECORDS = [{"id": "a", "title": "H", "text": "Té"}, {"id": "b", "title": "I", "text": "U"}]

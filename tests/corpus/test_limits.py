@@ -6,8 +6,8 @@ import random
 
 import pytest
 
-from headgen_plugin.corpus import limits
-from headgen_plugin.corpus.readers import read_articles, read_stream
+from headgen_plugin.desk.corpus import limits
+from headgen_plugin.desk.corpus.readers import read_articles, read_stream
 from headgen_plugin.errors import UserError
 
 WORDPRESS = '<rss xmlns:wp="http://wordpress.org/export/1.2/"><channel><item><content:encoded>'

@@ -4,7 +4,7 @@ import lzma
 
 import pytest
 
-from headgen_plugin.corpus.lines import read_lines
+from headgen_plugin.desk.corpus.lines import read_lines
 from headgen_plugin.errors import UserError
 
 COMPRESSORS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress, ".GZ": gzip.compress}

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from headgen_plugin.corpus import limits
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.readers import read_articles
+from headgen_plugin.desk.corpus import limits
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.corpus.readers import read_articles
 from headgen_plugin.errors import UserError
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.corpus.readers import read_articles, read_stream, source_files
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.corpus.readers import read_articles, read_stream, source_files
 from headgen_plugin.errors import UserError
 
 
@@ -155,7 +155,8 @@ def test_a_pipe_named_as_a_file_yields_each_record_as_it_arrives():
 
 def test_importing_the_readers_and_text_functions_loads_nothing_slow():
     code = (
-        "import sys, headgen_plugin.corpus.readers, headgen_plugin.text.sentences, headgen_plugin.text.words;"
+        "import sys, headgen_plugin.desk.corpus.readers, headgen_plugin.desk.text.sentences;"
+        "import headgen_plugin.desk.text.words;"
         "print({'torch', 'fairseq', 'sacremoses', 'lxml', 'openpyxl', 'pyarrow', 'trafilatura', 'yaml', "
         "'markdown_it', 'mwparserfromhell', 'defusedxml'} & set(sys.modules))"
     )

@@ -5,8 +5,8 @@ import zipfile
 import openpyxl
 import pytest
 
-from headgen_plugin.corpus import limits
-from headgen_plugin.corpus.article import Article
+from headgen_plugin.desk.corpus import limits
+from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.errors import UserError
 
 SHEET = "xl/worksheets/sheet1.xml"

@@ -6,9 +6,9 @@ from fairseq.data import Dictionary
 from fairseq.models import FairseqEncoder, FairseqEncoderDecoderModel, FairseqIncrementalDecoder
 from fairseq.sequence_generator import SequenceGenerator
 
-from headgen_plugin.decoding.beam import BeamSettings, beam_search, top_k
-from headgen_plugin.decoding.options import Options
-from headgen_plugin.decoding.search import Search, Source
+from headgen_plugin.desk.stages.generate.beam import BeamSettings, beam_search, top_k
+from headgen_plugin.desk.stages.generate.search import Search, Source
+from headgen_plugin.desk.stages.options import Options
 from tests.decoding.toys import RandomModel, subwords
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from headgen_plugin.decoding.draft import Draft, parse_chunk
-from headgen_plugin.decoding.grounding import GroundedNumbers, GroundedSymbols, GroundedWords
+from headgen_plugin.desk.stages.generate.draft import Draft, parse_chunk
+from headgen_plugin.desk.stages.generate.grounding import GroundedNumbers, GroundedSymbols, GroundedWords
 
 LEXICON = {"quash", "vote", "deny", "stop", "talks", "china"}
 NUMBER_PARTS = [

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from headgen_plugin.decoding.options import Options
+from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.errors import UserError
 
 
@@ -39,5 +39,5 @@ def test_required_phrases_are_tidied_and_merged():
 
 
 def test_options_and_results_import_without_torch():
-    code = "import sys, headgen_plugin.decoding.options, headgen_plugin.decoding.results; print('torch' in sys.modules)"
+    code = "import sys; from headgen_plugin.desk.stages import options, results; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -8,8 +8,8 @@ from dataclasses import asdict
 import pytest
 import torch
 
-from headgen_plugin.decoding.options import Options
-from headgen_plugin.decoding.search import Search
+from headgen_plugin.desk.stages.generate.search import Search
+from headgen_plugin.desk.stages.options import Options
 from tests.decoding.toys import (
     ARTICLES,
     CAFE,

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from headgen_plugin.evaluation.analyses import disagreement, principal_components, profile
+from headgen_plugin.lab.evaluation.analyses import disagreement, principal_components, profile
 
 ARTICLE = ["Floods closed 12 roads in Corvo.", "Mayor Ruiz blamed the floods on rain."]
 COMMON = {"floods", "close", "roads", "storm", "hits"}

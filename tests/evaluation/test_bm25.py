@@ -1,7 +1,7 @@
 import numpy as np
 
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.evaluation.bm25 import Retriever
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.lab.evaluation.bm25 import Retriever
 from tests.fairseq_layer.commands import headgen
 from tests.prepare.running import corpus
 

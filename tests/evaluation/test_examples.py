@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from headgen_plugin.corpus.readers import read_articles
-from headgen_plugin.text.sentences import split_sentences
+from headgen_plugin.desk.corpus.readers import read_articles
+from headgen_plugin.desk.text.sentences import split_sentences
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SPLITS = {name: list(read_articles([EXAMPLES / f"{name}.jsonl"])) for name in ("train", "valid", "test")}

@@ -1,6 +1,6 @@
 import pytest
 
-from headgen_plugin.evaluation.invented import invented
+from headgen_plugin.lab.evaluation.invented import invented
 
 ARTICLE = "Nigeria's U.S. envoy said seventeen of 1,200 Russians paid $4.2 billion on May 3."
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from headgen_plugin.errors import UserError
-from headgen_plugin.evaluation.rouge import Rouge, Score
+from headgen_plugin.lab.evaluation.rouge import Rouge, Score
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "rouge"
 PAIRS, PERL = (

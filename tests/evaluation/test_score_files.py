@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from headgen_plugin.evaluation.rouge import Rouge
+from headgen_plugin.lab.evaluation.rouge import Rouge
 
 EXCEPTIONS = Path(__file__).parent.parent / "fixtures" / "rouge" / "exceptions"
 HYPOTHESES = ["Children visit café", "Ferry firm adds late boats to the isles as ticket sales pick up in a warm summer"]

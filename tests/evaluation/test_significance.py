@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from headgen_plugin.evaluation.significance import holm, intervals, paired_test
-from headgen_plugin.evaluation.typeset import Table
+from headgen_plugin.lab.evaluation.significance import holm, intervals, paired_test
+from headgen_plugin.lab.evaluation.typeset import Table
 from tests.fairseq_layer.commands import headgen
 from tests.workdirs import write_headlines
 

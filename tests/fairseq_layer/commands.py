@@ -120,7 +120,7 @@ def prepare(out, *flags, **splits):
         path = out.with_name(f"{out.name}.{split}.jsonl")
         path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
         flags += (f"--{split}", path)
-    with patch("headgen_plugin.prepare.binarize.subprocess", SimpleNamespace(run=run_module_here)):
+    with patch("headgen_plugin.lab.prepare.binarize.subprocess", SimpleNamespace(run=run_module_here)):
         headgen("prepare", "--out", out, *flags)
     return out
 
@@ -138,7 +138,7 @@ def examples(split):
 
 
 def weights(checkpoint):
-    return import_module("headgen_plugin.bundle.checkpoint").Checkpoint(checkpoint).weights
+    return import_module("headgen_plugin.lab.export.checkpoint").Checkpoint(checkpoint).weights
 
 
 def differing(first, second):

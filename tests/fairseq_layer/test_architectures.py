@@ -10,9 +10,9 @@ import sys
 import pytest
 
 from headgen_plugin import Headliner
-from headgen_plugin.bundle.export import export
-from headgen_plugin.nn.architectures import ARCHITECTURES
-from headgen_plugin.nn.config import ModelConfig
+from headgen_plugin.lab.export.export import export
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES
+from headgen_plugin.lab.nn.config import ModelConfig
 from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, generate, headgen, prepare, train, weights
 from tests.parsing import toy_parser
 

@@ -7,9 +7,9 @@ import pytest
 import torch
 
 from headgen_plugin import Headliner
-from headgen_plugin.nn.batch import collate
-from headgen_plugin.text.segmenting import segment
-from headgen_plugin.vectors.pipeline import TextPipeline
+from headgen_plugin.desk.inputs.pipeline import TextPipeline
+from headgen_plugin.desk.text.segmenting import segment
+from headgen_plugin.lab.nn.batch import collate
 from tests.fairseq_layer.commands import TINY, fairseq, generate, interactive, train
 from tests.fairseq_layer.corpora import EMPTY, news_test_set
 from tests.nn.networks import previous

@@ -10,8 +10,8 @@ from contextlib import ExitStack
 import pytest
 import torch
 
-from headgen_plugin.nn.architectures import ARCHITECTURES
-from headgen_plugin.nn.config import ModelConfig
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES
+from headgen_plugin.lab.nn.config import ModelConfig
 from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, TINY, fairseq, train, weights
 
 ROOT = EXAMPLES.parent

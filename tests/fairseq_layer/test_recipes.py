@@ -6,8 +6,8 @@ import pytest
 import torch
 from fairseq import options
 
-from headgen_plugin.nn.architectures import ARCHITECTURES, THESIS_SYSTEMS, Architecture
-from headgen_plugin.nn.config import ModelConfig
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES, THESIS_SYSTEMS, Architecture
+from headgen_plugin.lab.nn.config import ModelConfig
 from tests.fairseq_layer.commands import PLUGIN, TINY, train, weights
 
 THESIS = {

@@ -7,9 +7,9 @@ import pytest
 import torch
 from gensim.models import KeyedVectors
 
+from headgen_plugin.desk.inputs.pipeline import TextPipeline
 from headgen_plugin.errors import UserError
-from headgen_plugin.nn.word_vectors import fill_embeddings
-from headgen_plugin.vectors.pipeline import TextPipeline
+from headgen_plugin.lab.nn.word_vectors import fill_embeddings
 from tests.fairseq_layer.commands import QUICKLY, TINY, headgen, train, weights
 
 LAST = "checkpoint_last.pt"

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from safetensors.torch import load_file
 
-from headgen_plugin.evaluation.rouge import Rouge
-from headgen_plugin.nn.architectures import THESIS_SYSTEMS
-from headgen_plugin.vectors.pipeline import TextPipeline
+from headgen_plugin.desk.inputs.pipeline import TextPipeline
+from headgen_plugin.lab.evaluation.rouge import Rouge
+from headgen_plugin.lab.nn.architectures import THESIS_SYSTEMS
 from tests.fairseq_layer.commands import (
     EVERY_PART,
     QUICKLY,

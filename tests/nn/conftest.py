@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from headgen_plugin.nn.architectures import ARCHITECTURES
-from headgen_plugin.vectors.pipeline import TextPipeline
+from headgen_plugin.desk.inputs.pipeline import TextPipeline
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES
 from tests.nn.networks import CONFIGS, T5S, random_network
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import torch
 
-from headgen_plugin.nn.architectures import ARCHITECTURES
-from headgen_plugin.nn.batch import pad
-from headgen_plugin.nn.build import build_network
-from headgen_plugin.nn.config import ModelConfig
-from headgen_plugin.text.subwords import END, PAD
-from headgen_plugin.vectors.pipeline import extended
+from headgen_plugin.desk.inputs.pipeline import extended
+from headgen_plugin.desk.text.subwords import END, PAD
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES
+from headgen_plugin.lab.nn.batch import pad
+from headgen_plugin.lab.nn.build import build_network
+from headgen_plugin.lab.nn.config import ModelConfig
 from tests.parsing import toy_parser
 
 EVERY_PART = {"copy": True, "copy_hints": True, "length_input": True, "tie_embeddings": True}

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 import torch
 
-from headgen_plugin.nn.batch import collate
-from headgen_plugin.nn.build import build_network
-from headgen_plugin.nn.length import LONGEST_LIMIT, NO_LIMIT, TIGHT_SLACK
-from headgen_plugin.nn.loss import coverage_penalty, step_statistics
+from headgen_plugin.lab.nn.batch import collate
+from headgen_plugin.lab.nn.build import build_network
+from headgen_plugin.lab.nn.length import LONGEST_LIMIT, NO_LIMIT, TIGHT_SLACK
+from headgen_plugin.lab.nn.loss import coverage_penalty, step_statistics
 from tests.nn.equations import Equations
 from tests.nn.networks import CONFIGS, inputs, previous, random_network
 

@@ -6,15 +6,15 @@ from functools import partial
 import pytest
 import torch
 
-from headgen_plugin.nn import attention, decoder, repeated
-from headgen_plugin.nn.batch import collate
-from headgen_plugin.nn.bidirectional import Bidirectional
-from headgen_plugin.nn.compiling import compile_decoder
-from headgen_plugin.nn.config import ModelConfig
-from headgen_plugin.nn.copying import PROBABILITY_FLOOR, CopyGate
-from headgen_plugin.nn.dropout import Dropout
-from headgen_plugin.nn.loss import coverage_penalty, negative_log_likelihood
-from headgen_plugin.text.subwords import PAD
+from headgen_plugin.desk.text.subwords import PAD
+from headgen_plugin.lab.nn import attention, decoder, repeated
+from headgen_plugin.lab.nn.batch import collate
+from headgen_plugin.lab.nn.bidirectional import Bidirectional
+from headgen_plugin.lab.nn.compiling import compile_decoder
+from headgen_plugin.lab.nn.config import ModelConfig
+from headgen_plugin.lab.nn.copying import PROBABILITY_FLOOR, CopyGate
+from headgen_plugin.lab.nn.dropout import Dropout
+from headgen_plugin.lab.nn.loss import coverage_penalty, negative_log_likelihood
 from tests.nn.networks import CONFIGS, PAIRS, inputs, previous, random_network
 
 close = partial(torch.testing.assert_close, atol=1e-4, rtol=1e-3)

@@ -5,9 +5,9 @@ from functools import partial
 import pytest
 import torch
 
-from headgen_plugin.nn.batch import collate
-from headgen_plugin.nn.build import build_network
-from headgen_plugin.nn.loss import negative_log_likelihood
+from headgen_plugin.lab.nn.batch import collate
+from headgen_plugin.lab.nn.build import build_network
+from headgen_plugin.lab.nn.loss import negative_log_likelihood
 from tests.nn.networks import PAIRS, inputs, previous, with_extras
 
 close = partial(torch.testing.assert_close, atol=1e-4, rtol=1e-4)

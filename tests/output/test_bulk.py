@@ -8,9 +8,9 @@ from itertools import count
 import pytest
 
 from headgen_plugin import Headliner
-from headgen_plugin.bundle.export import export
-from headgen_plugin.decoding import review
-from headgen_plugin.output.partial import PartialFile
+from headgen_plugin.desk.output.partial import PartialFile
+from headgen_plugin.desk.stages.check import review
+from headgen_plugin.lab.export.export import export
 from tests.bundle import stored
 from tests.bundle.stored import ARTICLES, BUNDLE, CHECKPOINT, DATA, HEADLINES, json_lines, save_records, write
 

@@ -7,9 +7,9 @@ from dataclasses import asdict, fields
 import pytest
 
 from headgen_plugin import Headliner
-from headgen_plugin.decoding import review
-from headgen_plugin.decoding.options import Options
-from headgen_plugin.output.escaping import cell
+from headgen_plugin.desk.output.escaping import cell
+from headgen_plugin.desk.stages.check import review
+from headgen_plugin.desk.stages.options import Options
 from tests.bundle.stored import ARTICLES, BUNDLE, CORPUS, HEADLINES, RESULTS, json_lines, save_records, write
 
 LIMIT = ("--max-chars", 50)

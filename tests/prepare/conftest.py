@@ -23,7 +23,7 @@ def _preprocess_in_this_process():
                 handler.close()
         return subprocess.CompletedProcess(command, 0)
 
-    with patch("headgen_plugin.prepare.binarize.subprocess", SimpleNamespace(run=run)):
+    with patch("headgen_plugin.lab.prepare.binarize.subprocess", SimpleNamespace(run=run)):
         yield
 
 

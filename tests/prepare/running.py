@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from headgen_plugin.prepare.directory import DataDirectory, read_rows, records_file
+from headgen_plugin.lab.prepare.directory import DataDirectory, read_rows, records_file
 from tests.fairseq_layer.commands import EXAMPLES, headgen
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from headgen_plugin.prepare import binarize
+from headgen_plugin.lab.prepare import binarize
 from tests.fairseq_layer.commands import headgen
 from tests.prepare.running import EXAMPLE_SPLITS, contents, prepare, refusal
 

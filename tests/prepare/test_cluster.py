@@ -2,7 +2,7 @@
 
 from distributed import Client, LocalCluster
 
-from headgen_plugin.prepare import job
+from headgen_plugin.lab.prepare import job
 from tests.prepare.running import EXAMPLE_SPLITS, contents, prepare, refusal
 
 
@@ -12,7 +12,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(prepared, tmp_path, 
         import os
         import signal
 
-        from headgen_plugin.vectors.doc2vec import Doc2Vec
+        from headgen_plugin.desk.vectors.doc2vec import Doc2Vec
 
         infer, calls = Doc2Vec.infer, itertools.count(1)
         Doc2Vec.infer = lambda *given: os.kill(os.getpid(), signal.SIGKILL) if next(calls) == 3 else infer(*given)

@@ -6,9 +6,9 @@ import shutil
 import numpy as np
 import pytest
 
+from headgen_plugin.desk.text.segmenting import segment
 from headgen_plugin.errors import UserError
-from headgen_plugin.prepare.directory import DICTIONARY, DataDirectory
-from headgen_plugin.text.segmenting import segment
+from headgen_plugin.lab.prepare.directory import DICTIONARY, DataDirectory
 from tests.fairseq_layer.commands import EXAMPLES, examples
 from tests.prepare.running import FIXTURES, binarized, column, contents, corpus, decoded, prepare
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from headgen_plugin import Headliner
-from headgen_plugin.vectors.transformer import ARCHIVE_FILE
+from headgen_plugin.desk.vectors.transformer import ARCHIVE_FILE
 from tests.fairseq_layer.commands import TINY, examples, generate, headgen, train
 from tests.prepare.running import corpus, prepare, refusal
 

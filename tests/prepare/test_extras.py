@@ -2,11 +2,11 @@
 
 import pytest
 
+from headgen_plugin.desk.inputs.extras import SEPARATOR
+from headgen_plugin.desk.text import parses
+from headgen_plugin.desk.text.subwords import END, UNKNOWN
 from headgen_plugin.errors import UserError
-from headgen_plugin.prepare.directory import DataDirectory
-from headgen_plugin.text import parses
-from headgen_plugin.text.subwords import END, UNKNOWN
-from headgen_plugin.vectors.extras import SEPARATOR
+from headgen_plugin.lab.prepare.directory import DataDirectory
 from tests.parsing import toy_parser
 from tests.prepare.running import EXAMPLE_SPLITS, FIXTURES, binarized, corpus, decoded, prepare, refusal
 

@@ -1,7 +1,7 @@
 import pytest
 
-from headgen_plugin.corpus.article import Article
-from headgen_plugin.prepare.passages import could_lead, passages
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.lab.prepare.passages import could_lead, passages
 
 FIRST = "The harbour board of Port Ellery voted on Monday to dredge the northern channel next spring."
 SECOND = "Ferry operators had warned for two years that low tides were stranding their largest boats."

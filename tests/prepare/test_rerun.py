@@ -7,14 +7,14 @@ import sys
 
 import pytest
 
-from headgen_plugin.prepare import job
+from headgen_plugin.lab.prepare import job
 from tests.fairseq_layer.commands import examples
 from tests.prepare.running import EXAMPLE_SPLITS, STAGES, arguments, contents, corpus, prepare, refusal
 
 KILLED_IN_A_LATE_STAGE = """
 import os, signal
 from headgen_plugin import cli
-from headgen_plugin.prepare import run
+from headgen_plugin.lab.prepare import run
 
 def binarize(job, out):
     (out / "half.bin").write_text("half")

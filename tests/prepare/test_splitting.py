@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from headgen_plugin.corpus.columns import Columns
-from headgen_plugin.prepare.directory import read_rows, records_file
-from headgen_plugin.prepare.job import UNSPLIT, Job
-from headgen_plugin.prepare.records import write_records
-from headgen_plugin.prepare.settings import PRESETS
+from headgen_plugin.desk.corpus.columns import Columns
+from headgen_plugin.lab.prepare.directory import read_rows, records_file
+from headgen_plugin.lab.prepare.job import UNSPLIT, Job
+from headgen_plugin.lab.prepare.records import write_records
+from headgen_plugin.lab.prepare.settings import PRESETS
 from tests.prepare.running import corpus, prepare
 
 

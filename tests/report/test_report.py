@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from headgen_plugin.report.curves import read_curves
+from headgen_plugin.lab.report.curves import read_curves
 from tests.browsing import needs_chromium, visiting
 from tests.fairseq_layer.commands import headgen
 from tests.workdirs import FORMULA, RECORDS, SCRIPT, SYSTEMS, write_headlines

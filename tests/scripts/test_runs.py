@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from headgen_plugin import Headliner
-from headgen_plugin.bundle.folder import Bundle
-from headgen_plugin.corpus.readers import read_articles
+from headgen_plugin.desk.bundle.folder import Bundle
+from headgen_plugin.desk.corpus.readers import read_articles
 from tests.fairseq_layer.commands import EXAMPLES, TINY, examples, headgen
 from tests.prepare import running
 from tests.scripts import shell, warm

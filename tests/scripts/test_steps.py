@@ -7,10 +7,10 @@ from typing import get_args
 
 import pytest
 
-from headgen_plugin.nn.architectures import THESIS_SYSTEMS
-from headgen_plugin.nn.config import T5Config
-from headgen_plugin.report.findings import ABLATIONS, RECALL
-from headgen_plugin.vectors.ablation import Ablation
+from headgen_plugin.lab.nn.architectures import THESIS_SYSTEMS
+from headgen_plugin.lab.nn.config import T5Config
+from headgen_plugin.lab.report.findings import ABLATIONS, RECALL
+from headgen_plugin.lab.vectors.ablation import Ablation
 from tests.scripts.shell import calls, real_python, script, stand_in, value
 
 HEADGEN = """

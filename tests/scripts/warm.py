@@ -28,7 +28,7 @@ def serve(address):
 
     for module in "fairseq", "torch._dynamo", "gensim", "sacremoses", "rouge_score.rouge_scorer":
         import_module(module)
-    import_module("headgen_plugin.prepare.binarize").subprocess = SimpleNamespace(run=run_module_here)
+    import_module("headgen_plugin.lab.prepare.binarize").subprocess = SimpleNamespace(run=run_module_here)
     commands = entry_points(group="console_scripts")
     logging.getLogger().handlers.clear()
     gc.freeze()

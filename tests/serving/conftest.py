@@ -6,7 +6,7 @@ import pytest
 import uvicorn
 
 from headgen_plugin import Headliner
-from headgen_plugin.serving.app import create_app
+from headgen_plugin.desk.serving.app import create_app
 from tests.bundle.stored import headliner
 
 

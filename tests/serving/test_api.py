@@ -8,11 +8,11 @@ from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from headgen_plugin.decoding import review
-from headgen_plugin.decoding.options import Options
-from headgen_plugin.serving import limits
-from headgen_plugin.serving.app import create_app
-from headgen_plugin.serving.schemas import HeadlinesRequest
+from headgen_plugin.desk.serving import limits
+from headgen_plugin.desk.serving.app import create_app
+from headgen_plugin.desk.serving.schemas import HeadlinesRequest
+from headgen_plugin.desk.stages.check import review
+from headgen_plugin.desk.stages.options import Options
 from tests.bundle.stored import ARTICLES, HEADLINES, headliner, unscored
 
 JSON = {"Content-Type": "application/json"}

@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from headgen_plugin.serving import limits
+from headgen_plugin.desk.serving import limits
 from tests.bundle.stored import ARTICLES, HEADLINES, headliner
 
 PATIENCE = 120

@@ -11,8 +11,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from headgen_plugin.survey.results import QUESTIONS
-from headgen_plugin.survey.store import Item, Survey
+from headgen_plugin.lab.survey.results import QUESTIONS
+from headgen_plugin.lab.survey.store import Item, Survey
 from tests.browsing import needs_chromium, visiting
 from tests.workdirs import FORMULA, SCRIPT
 

@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 from fastapi.testclient import TestClient
 
-from headgen_plugin.survey.app import create_app
-from headgen_plugin.survey.results import krippendorff_alpha
-from headgen_plugin.survey.store import Item, Survey
+from headgen_plugin.lab.survey.app import create_app
+from headgen_plugin.lab.survey.results import krippendorff_alpha
+from headgen_plugin.lab.survey.store import Item, Survey
 from tests.fairseq_layer.commands import headgen
 from tests.prepare.running import FIXTURES
 from tests.workdirs import FORMULA, SYSTEMS

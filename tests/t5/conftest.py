@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from headgen_plugin.vectors.pipeline import TextPipeline
+from headgen_plugin.desk.inputs.pipeline import TextPipeline
 
 
 @pytest.fixture(scope="session")

@@ -10,14 +10,14 @@ import transformers
 from safetensors.torch import load_file, save_file
 
 from headgen_plugin import UserError
-from headgen_plugin.nn.batch import collate
-from headgen_plugin.nn.borrowing import borrow_embeddings
-from headgen_plugin.nn.build import build_network
-from headgen_plugin.nn.config import T5Config
-from headgen_plugin.nn.t5 import INPUT_SCALE
-from headgen_plugin.text.hub import model_folder
-from headgen_plugin.text.subwords import Subwords
-from headgen_plugin.vectors.pipeline import TextPipeline
+from headgen_plugin.desk.hub import model_folder
+from headgen_plugin.desk.inputs.pipeline import TextPipeline
+from headgen_plugin.desk.text.subwords import Subwords
+from headgen_plugin.lab.nn.batch import collate
+from headgen_plugin.lab.nn.borrowing import borrow_embeddings
+from headgen_plugin.lab.nn.build import build_network
+from headgen_plugin.lab.nn.config import T5Config
+from headgen_plugin.lab.nn.t5 import INPUT_SCALE
 from tests.nn.networks import inputs, previous
 from tests.t5.tiny import SENTINELS, t5_numbered_subwords, write_t5
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from headgen_plugin.text.respelling import Respeller
-from headgen_plugin.text.subwords import END, PAD, UNKNOWN
+from headgen_plugin.desk.text.respelling import Respeller
+from headgen_plugin.desk.text.subwords import END, PAD, UNKNOWN
 
 
 def test_ids_are_fairseq_s(pipeline):

@@ -4,10 +4,10 @@ from importlib.util import find_spec
 
 import pytest
 
-from headgen_plugin.corpus.annotations import parses
-from headgen_plugin.text.facts import facts
-from headgen_plugin.text.features import Frequencies, align, word_features
-from headgen_plugin.text.parses import SPACY_MODEL, parse
+from headgen_plugin.desk.corpus.annotations import parses
+from headgen_plugin.desk.text.facts import facts
+from headgen_plugin.desk.text.features import Frequencies, align, word_features
+from headgen_plugin.desk.text.parses import SPACY_MODEL, parse
 from tests.parsing import written
 
 

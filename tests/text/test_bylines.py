@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from headgen_plugin.text.sentences import split_sentences
+from headgen_plugin.desk.text.sentences import split_sentences
 
 STORY = ["The harbour café in Tarnwick reopened on Monday, six weeks after a flood.", "Its owner thanked the town."]
 

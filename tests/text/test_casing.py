@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from headgen_plugin.text.casing import apply_case, is_title_case, recase
-from headgen_plugin.text.lexicon import build_lexicon
+from headgen_plugin.desk.text.casing import apply_case, is_title_case, recase
+from headgen_plugin.desk.text.lexicon import build_lexicon
 
 ARTICLE = (
     "Police in New Zealand said that a new law lets police hold an iPhone sold on eBay.\n"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from headgen_plugin.text.cleaning import clean_line, mask_digits
+from headgen_plugin.desk.text.cleaning import clean_line, mask_digits
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from headgen_plugin.text.datelines import strip_dateline
+from headgen_plugin.desk.text.datelines import strip_dateline
 
 
 @pytest.mark.parametrize(

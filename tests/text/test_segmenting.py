@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from headgen_plugin.text.cleaning import clean_line
-from headgen_plugin.text.segmenting import MAX_ARTICLE_CHARS, MAX_SENTENCE_CHARS, MAX_SENTENCES, TextRules, segment
+from headgen_plugin.desk.text.cleaning import clean_line
+from headgen_plugin.desk.text.segmenting import MAX_ARTICLE_CHARS, MAX_SENTENCE_CHARS, MAX_SENTENCES, TextRules, segment
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from headgen_plugin.text.cleaning import clean_line
-from headgen_plugin.text.sentences import split_sentences
+from headgen_plugin.desk.text.cleaning import clean_line
+from headgen_plugin.desk.text.sentences import split_sentences
 
 STORY = [
     "A well-known baker won the first- and second-round votes on Monday.",

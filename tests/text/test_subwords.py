@@ -2,9 +2,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from headgen_plugin.desk.text.cleaning import clean_line
+from headgen_plugin.desk.text.subwords import BEGIN, END, PAD, UNKNOWN, Subwords
 from headgen_plugin.errors import UserError
-from headgen_plugin.text.cleaning import clean_line
-from headgen_plugin.text.subwords import BEGIN, END, PAD, UNKNOWN, Subwords
 from tests.fairseq_layer.commands import examples
 
 ARTICLES = [clean_line(record["article"]) for record in examples("train")]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
 
-from headgen_plugin.text.words import word_tokens
+from headgen_plugin.desk.text.words import word_tokens
 
 
 @pytest.mark.parametrize(

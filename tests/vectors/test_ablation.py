@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from headgen_plugin import UserError
-from headgen_plugin.vectors.ablation import Ablated
-from headgen_plugin.vectors.store import VectorStore, write_vectors
+from headgen_plugin.lab.vectors.ablation import Ablated
+from headgen_plugin.lab.vectors.store import VectorStore, write_vectors
 
 ARTICLES = [np.array([[1, 2], [3, 4]]), np.array([[5, 6]]), np.zeros((0, 2))]
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from headgen_plugin.vectors.doc2vec import BATCH, MAX_WORDS, STEPS, Doc2Vec
-from headgen_plugin.vectors.doc2vec_training import WIDE, from_gensim, train_gensim
+from headgen_plugin.desk.vectors.doc2vec import BATCH, MAX_WORDS, STEPS, Doc2Vec
+from headgen_plugin.lab.vectors.doc2vec_training import WIDE, from_gensim, train_gensim
 
 TOPICS = 8
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from headgen_plugin.desk.inputs.pipeline import MAX_OPENING_TOKENS, RULES_FILE, SUBWORDS_FILE, TextPipeline
+from headgen_plugin.desk.text.cleaning import clean_line
+from headgen_plugin.desk.text.segmenting import TextRules
+from headgen_plugin.desk.text.subwords import END, Subwords
 from headgen_plugin.files import checksum, fingerprint, write_json
-from headgen_plugin.text.cleaning import clean_line
-from headgen_plugin.text.segmenting import TextRules
-from headgen_plugin.text.subwords import END, Subwords
-from headgen_plugin.vectors.doc2vec_training import from_gensim, train_gensim
-from headgen_plugin.vectors.pipeline import MAX_OPENING_TOKENS, RULES_FILE, SUBWORDS_FILE, TextPipeline
+from headgen_plugin.lab.vectors.doc2vec_training import from_gensim, train_gensim
 
 SENTENCES = ["The port of Łódź shut on Monday.", "Ships waited for 12 days.", "It rained."]
 RULES = TextRules(opening_tokens=0, mask_digits=False, recase=False)

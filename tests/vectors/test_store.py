@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from headgen_plugin.errors import UserError
-from headgen_plugin.vectors.store import VectorStore, write_vectors
+from headgen_plugin.lab.vectors.store import VectorStore, write_vectors
 
 
 def stored(folder, lengths):

@@ -1,0 +1,81 @@
+"""The bodies of requests and answers. `Options` has the defaults and checks their sense; this adds the limits."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+
+from headgen_plugin.desk.bundle.attention import Attention
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.serving import limits
+from headgen_plugin.desk.stages.options import Case, Options
+from headgen_plugin.desk.stages.results import Result
+
+Phrase = Annotated[str, Field(max_length=limits.PHRASE_CHARS)]
+Headline = Annotated[str, Field(max_length=limits.HEADLINE_CHARS)]
+
+
+class Body(BaseModel):
+    # A misspelt "max_char" must not pass for no limit.
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Record(Body):
+    """An article with an id of your own, which its result repeats."""
+
+    id: Annotated[str, Field(max_length=limits.ID_CHARS)] | int | None = None
+    article: str
+
+
+def _kind(value: Any) -> str:
+    return "object" if isinstance(value, dict | Record) else "text"
+
+
+Item = Annotated[Annotated[str, Tag("text")] | Annotated[Record, Tag("object")], Discriminator(_kind)]
+
+
+class HeadlinesRequest(Body):
+    articles: list[Item] = Field(max_length=limits.ARTICLES, description="Without an id, one gets its place, from 1.")
+    max_chars: int | None = Field(Options.max_chars, ge=1, le=limits.HEADLINE_CHARS)
+    min_chars: int | None = Field(Options.min_chars, ge=0, le=limits.HEADLINE_CHARS)
+    candidates: int = Field(Options.candidates, ge=1, le=limits.CANDIDATES)
+    require: list[Phrase] = Field([], max_length=limits.REQUIRED_PHRASES, description="Phrases that must occur.")
+    ban: list[Phrase] = Field([], max_length=limits.BANNED_PHRASES, description="Words that must not occur.")
+    case: Case = Options.case
+    grounding: bool = Field(Options.grounding, description="Take names and numbers only from the article.")
+    well_formed: bool = Field(Options.well_formed, description="No repetition, dangling word or unbalanced mark.")
+    boost: float = Field(Options.boost, ge=0, le=limits.BOOST, description="0.1 favours the article's words by 10%.")
+    beam: int = Field(Options.beam, ge=1, le=limits.BEAM)
+    length_penalty: float = Options.length_penalty
+    max_tokens: int = Field(Options.max_tokens, ge=1, le=limits.MAX_TOKENS)
+
+    def options(self) -> Options:
+        return Options(**self.model_dump(exclude={"articles"}))
+
+    def records(self) -> list[Article]:
+        records = (Record(article=item) if isinstance(item, str) else item for item in self.articles)
+        return [
+            Article(str(number if record.id in (None, "") else record.id), record.article)
+            for number, record in enumerate(records, 1)
+        ]
+
+
+class AttentionRequest(Body):
+    article: str
+    headlines: list[Headline] = Field(max_length=limits.CANDIDATES)
+    max_chars: int | None = Field(None, ge=1, le=limits.HEADLINE_CHARS, description="The limit they were written to.")
+
+
+class HeadlinesAnswer(BaseModel):
+    results: list[Result]
+
+
+class AttentionAnswer(BaseModel):
+    results: list[Attention]
+
+
+class Health(BaseModel):
+    status: str = "ok"
+
+
+class Refusal(BaseModel):
+    detail: str

@@ -1,0 +1,1 @@
+"""Stage 4: whether an article supports a headline, whoever wrote it."""

@@ -1,0 +1,161 @@
+"""The link between subwords and guarantees: which token may follow a hypothesis."""
+
+import codecs
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from headgen_plugin.desk.stages.generate.draft import Chunk, Draft, Guarantee, parse_chunk
+from headgen_plugin.desk.stages.generate.speller import FreeSpeller
+from headgen_plugin.desk.stages.generate.splices import Splices
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """A draft that every guarantee allows, with the verdicts on the chunks that have been tried after it."""
+
+    draft: Draft
+    placed: frozenset[str] = frozenset()  # The required phrases in it.
+    after: dict[tuple[str, str], "Node | None"] = field(default_factory=dict)
+    costs: dict[bool, float] = field(default_factory=dict)  # By whether the headline ends here.
+
+
+class Cursor(NamedTuple):
+    """A hypothesis: its whole words, and what it is in the middle of."""
+
+    node: Node
+    chunk: str = ""
+    phrase: str = ""  # The required phrase that the chunk starts with.
+    forced: tuple[int, ...] = ()  # The ids of that phrase that the model has yet to read.
+    partial: bytes = b""  # The first bytes of a character.
+    spaced: bool = False  # Whether a space has been written, so that a chunk has to follow.
+
+
+class HeadlineGuide:
+    """Lets a token through if the word that it is part of can be finished with every guarantee kept."""
+
+    def __init__(
+        self,
+        guarantees: Sequence[Guarantee],
+        speller: FreeSpeller,
+        phrases: Mapping[str, tuple[int, ...]],
+        max_chars: int | None,
+        splices: Splices | None = None,
+    ) -> None:
+        self.splices = splices
+        self.guarantees = guarantees
+        self.speller = speller
+        self.phrases = phrases
+        self.max_chars = max_chars
+        self.banks = len(phrases) + 1
+        self.start = Cursor(Node(Draft()))
+        self._checks = [each.allows for each in guarantees if type(each).allows is not Guarantee.allows]
+        self._filters = [each.admits for each in guarantees if type(each).admits is not Guarantee.admits]
+        self._admitted: dict[tuple[str, str], Chunk | None] = {}
+
+    def add(self, node: Node, chunk: str, phrase: str = "") -> Node | None:
+        """The draft with one more chunk, if every guarantee allows it."""
+        key = (chunk, phrase)
+        if key not in node.after:
+            admitted = self._admit(chunk, phrase)
+            node.after[key] = self._allow(node, admitted) if admitted else None
+        return node.after[key]
+
+    def accepts(self, node: Node) -> bool:
+        return all(guarantee.accepts(node.draft) for guarantee in self.guarantees)
+
+    def bank(self, position: Cursor) -> int:
+        return len(position.node.placed) + bool(position.phrase)
+
+    def can_end(self, position: Cursor) -> bool:
+        node = self._closed(position) if position.chunk else None
+        return node is not None and self.accepts(node)
+
+    def cost(self, position: Cursor, finished: bool = False) -> float:
+        if self.splices is None:
+            return 0.0
+        undecided = not finished and self.splices.may_continue(position.chunk)
+        node = (None if undecided else self._closed(position)) or position.node
+        if finished not in node.costs:
+            node.costs[finished] = self.splices.cost(node.draft.terms, finished)
+        return node.costs[finished]
+
+    def extend(self, position: Cursor, token: int) -> Cursor | None:
+        if position.forced:
+            return None
+        text, partial = self.speller.pieces.texts[token], b""
+        if text is None or position.partial:
+            spelling = self.speller.pieces.spellings[token]
+            try:
+                text, used = codecs.utf_8_decode(position.partial + spelling)
+            except UnicodeDecodeError:
+                return None
+            partial = (position.partial + spelling)[used:]
+            if not spelling:
+                return None
+        cursor = self._write(position, text, partial) if (text or partial) and text.isprintable() else None
+        return cursor if cursor and self._leads_anywhere(cursor) else None
+
+    def proposals(self, position: Cursor) -> list[tuple[int, Cursor]]:
+        if position.forced:
+            return [(position.forced[0], position._replace(forced=position.forced[1:]))]
+        node = self._closed(position) if self.phrases else None
+        if node is None:
+            return []
+        return [
+            (tokens[0], Cursor(node, phrase, phrase, tokens[1:], spaced=True))
+            for phrase, tokens in self.phrases.items()
+            if phrase not in node.placed and self.add(node, phrase, phrase)
+        ]
+
+    def shortlist(self, position: Cursor) -> np.ndarray:
+        if position.forced:
+            return np.empty(0, dtype=int)
+        mask = self.speller.tokens(position.chunk, position.partial, can_close=self._closed(position) is not None)
+        if self.max_chars:
+            mask &= self.speller.pieces.widths <= self.max_chars + 1 - len(position.node.draft.text + position.chunk)
+        return np.flatnonzero(mask)
+
+    def _admit(self, text: str, phrase: str) -> Chunk | None:
+        key = (text, phrase)
+        if key not in self._admitted:
+            chunk = parse_chunk(text, phrase)
+            self._admitted[key] = chunk if all(admits(chunk) for admits in self._filters) else None
+        return self._admitted[key]
+
+    def _allow(self, node: Node, chunk: Chunk) -> Node | None:
+        draft = node.draft.plus(chunk)
+        for allows in self._checks:
+            if not allows(draft):
+                return None
+        return Node(draft, node.placed | {chunk.phrase} if chunk.phrase else node.placed)
+
+    def _closed(self, position: Cursor) -> Node | None:
+        """The draft if a space or the end came next."""
+        if position.forced or position.partial:
+            return None
+        if not position.chunk:
+            return None if position.spaced else position.node
+        return self.add(position.node, position.chunk, position.phrase)
+
+    def _write(self, position: Cursor, text: str, partial: bytes) -> Cursor | None:
+        same_chunk, *new_chunks = text.split(" ")
+        cursor = Cursor(position.node, position.chunk + same_chunk, position.phrase, spaced=position.spaced)
+        for chunk in new_chunks:
+            node = self._closed(cursor)
+            if node is None:
+                return None
+            cursor = Cursor(node, chunk, spaced=True)
+        return cursor._replace(partial=partial) if partial else cursor
+
+    def _leads_anywhere(self, cursor: Cursor) -> bool:
+        node, phrase = cursor.node, cursor.phrase
+        for character in self.speller.characters(cursor.partial) if cursor.partial else ("",):
+            chunk = cursor.chunk + character
+            if chunk and self.add(node, chunk, phrase):
+                return True
+            if any(self.add(node, chunk + ending, phrase) for ending in self.speller.endings(chunk)):
+                return True
+        return False

@@ -1,0 +1,168 @@
+"""How a word that has been started can go on. It lets the search refuse a dead end at its first subword."""
+
+import heapq
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from headgen_plugin.desk.stages.generate.grounding import GroundedNumbers, GroundedWords
+from headgen_plugin.desk.text.english import FUNCTION_WORDS
+from headgen_plugin.desk.text.terms import DOTTED, TERM, fold
+
+_OPEN_TERM = re.compile(rf"(?:{TERM.pattern})[-–.,:/'’]?$")
+_MARKS = ".,:;?!-'\"”’)]%"
+_TRIES = 4
+
+
+class Pieces:
+    """A vocabulary, indexed by what its ids spell."""
+
+    def __init__(self, spellings: Sequence[bytes]) -> None:
+        self.spellings = spellings
+        self.widths = np.array([len(spelling.decode(errors="ignore")) for spelling in spellings])
+        self._longest = max(map(len, spellings))
+        self.spelled = np.array([bool(spelling) for spelling in spellings])
+        self.texts: list[str | None] = []  # None for an id that isn't whole characters.
+        self._by_text: dict[str, list[int]] = defaultdict(list)
+        self._by_byte: dict[int, int] = {}
+        for token, spelling in enumerate(spellings):
+            try:
+                text = spelling.decode()
+            except UnicodeDecodeError:
+                self.texts.append(None)
+                if len(spelling) == 1:
+                    self._by_byte[spelling[0]] = token
+            else:
+                self.texts.append(text)
+                self._by_text[fold(text)].append(token)
+
+    def starting(self, texts: Iterable[str]) -> list[int]:
+        """The ids that spell the start of any of the folded texts, in any case."""
+        starts = {text[:end] for text in texts for end in range(1, min(len(text), self._longest) + 1)}
+        return [token for start in starts for token in self._by_text.get(start, ())]
+
+    def next_bytes(self, characters: Iterable[str], partial: bytes) -> list[int]:
+        """The ids that carry on from `partial` towards one of the characters."""
+        rests = (code[len(partial) :] for code in map(str.encode, characters) if code.startswith(partial))
+        return [self._by_byte[rest[0]] for rest in rests if rest[0] in self._by_byte]
+
+
+class WordList:
+    """Words that can be looked up by their folded start."""
+
+    def __init__(self, words: Iterable[str], pieces: Pieces) -> None:
+        self._words = {fold(word): word for word in sorted(words, reverse=True)}
+        self._keys = sorted(self._words)
+        self._pieces = pieces
+        self._endings: dict[str, list[str]] = {}
+        self._tokens: dict[str, np.ndarray] = {}
+
+    def endings(self, start: str) -> list[str]:
+        """The few shortest ways to finish a word."""
+        if start not in self._endings:
+            shortest = heapq.nsmallest(_TRIES, self._longer(start), key=len)
+            if not shortest:
+                return []
+            self._endings[start] = [self._words[key][len(start) :] for key in shortest]
+        return self._endings[start]
+
+    def tokens(self, start: str) -> np.ndarray:
+        """The ids that carry on a word, or that open one if `start` is a space."""
+        if start not in self._tokens:
+            rests = (
+                [" " + key for key in self._keys] if start == " " else [k[len(start) :] for k in self._longer(start)]
+            )
+            if not rests:
+                return np.empty(0, dtype=int)
+            self._tokens[start] = np.array(self._pieces.starting(rests), dtype=int)
+        return self._tokens[start]
+
+    def _longer(self, start: str) -> list[str]:
+        return self._keys[bisect_left(self._keys, start + "\0") : bisect_left(self._keys, start + "\U0010ffff")]
+
+
+def common_words(lexicon: Collection[str], pieces: Pieces) -> WordList:
+    return WordList({*lexicon, *FUNCTION_WORDS}, pieces)
+
+
+class FreeSpeller:
+    """Any letters may follow any others, as they may without grounding."""
+
+    def __init__(self, pieces: Pieces) -> None:
+        self.pieces = pieces
+
+    def endings(self, chunk: str) -> Iterable[str]:
+        """Texts to try after an unfinished chunk. If one of them leads anywhere, the chunk may stay."""
+        return ("q", "qq")
+
+    def characters(self, partial: bytes) -> Iterable[str]:
+        """Characters to try for the first bytes of one."""
+        return ("é",)
+
+    def tokens(self, chunk: str, partial: bytes, can_close: bool) -> np.ndarray:
+        """A mask of the ids that may come next."""
+        return self.pieces.spelled.copy()
+
+
+class GroundedSpeller(FreeSpeller):
+    """Only the article's words and numbers, and the common words, can be spelled."""
+
+    def __init__(
+        self, pieces: Pieces, common: WordList, article: str, words: GroundedWords, numbers: GroundedNumbers
+    ) -> None:
+        super().__init__(pieces)
+        self.article = article
+        self.common = common
+        spellings = {word + "." if "." in word and DOTTED.fullmatch(word) else word for word in words.spellings}
+        number_terms = {term for phrase in numbers.spellings for term in phrase.split()}
+        self.own = WordList(spellings | words.inflected | number_terms, pieces)
+
+    def endings(self, chunk: str) -> Iterator[str]:
+        start = _open_term(chunk)
+        if start:
+            yield from self.own.endings(start)
+            yield from self.common.endings(start)
+        if chunk.endswith(("'", "’")):
+            yield "s"
+        if not chunk[-1:].isalnum():
+            yield from self._short_words
+
+    def characters(self, partial: bytes) -> Iterable[str]:
+        return [character for character in self._rare_characters if character.encode().startswith(partial)]
+
+    def tokens(self, chunk: str, partial: bytes, can_close: bool) -> np.ndarray:
+        mask = np.zeros(len(self.pieces.spellings), dtype=bool)
+        mask[self.pieces.next_bytes(self._rare_characters, partial)] = True
+        if partial:
+            return mask
+        starts = {_open_term(chunk)}
+        if not chunk[-1:].isalnum():
+            starts.add("")
+        if can_close:
+            starts.add(" ")
+            mask[self.pieces.starting(_MARKS)] = True
+        for start in starts:
+            mask[self.own.tokens(start)] = mask[self.common.tokens(start)] = True
+        return mask
+
+    @cached_property
+    def _rare_characters(self) -> list[str]:
+        characters = set(self.article)
+        return sorted(character for character in characters if not character.isascii() and character.isprintable())
+
+    @cached_property
+    def _short_words(self) -> list[str]:
+        """Words to try where any word could start. "up" is as short as a last word can be."""
+        words = {word for word in TERM.findall(self.article, 0, 400) if fold(word) not in FUNCTION_WORDS}
+        return ["up", *sorted(words, key=lambda word: (len(word), word))[:_TRIES]]
+
+
+def _open_term(chunk: str) -> str:
+    if chunk.isalpha():
+        return fold(chunk)
+    match = _OPEN_TERM.search(chunk)
+    return fold(match[0]) if match else ""

@@ -1,0 +1,93 @@
+"""What a user can ask of a search."""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from headgen_plugin.desk.text.terms import contains, stems
+from headgen_plugin.errors import UserError
+
+Case = Literal["model", "sentence", "title"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """A request, checked when it is made. docs/guarantees.md describes each field."""
+
+    max_chars: int | None = None
+    min_chars: int | None = None
+    candidates: int = 1
+    require: Sequence[str] = ()
+    ban: Sequence[str] = ()
+    case: Case = "model"
+    grounding: bool = True
+    well_formed: bool = True
+    boost: float = 0.0  # 0.1 makes the source's subwords 10% more probable (thesis section 6.1.5).
+    beam: int = 5
+    length_penalty: float = 1.0  # A score is log-probability / tokens ** length_penalty.
+    max_tokens: int = 64  # Not counting the end.
+
+    def __post_init__(self) -> None:
+        self._check_numbers()
+        if self.case not in get_args(Case):
+            raise UserError(f"case must be model, sentence or title, not {self.case!r}")
+        object.__setattr__(self, "require", _outermost(_phrases("require", self.require)))
+        object.__setattr__(self, "ban", _phrases("ban", self.ban))
+        self._check_phrases()
+
+    @property
+    def constrained(self) -> bool:
+        """Whether any guarantee is on. If none is, the search is fairseq's plain beam search."""
+        return any((self.grounding, self.well_formed, self.max_chars, self.min_chars, self.require, self.ban))
+
+    def _check_numbers(self) -> None:
+        counts = {"candidates": (self.candidates, 1), "beam": (self.beam, 1), "max_tokens": (self.max_tokens, 1)}
+        if self.max_chars is not None:
+            counts["max_chars"] = (self.max_chars, 1)
+        if self.min_chars is not None:
+            counts["min_chars"] = (self.min_chars, 0)
+        for name, (count, least) in counts.items():
+            if isinstance(count, bool) or not isinstance(count, int) or count < least:
+                raise UserError(f"{name} must be a whole number of at least {least}, not {count!r}")
+        if self.min_chars and self.max_chars and self.min_chars > self.max_chars:
+            raise UserError(f"min_chars ({self.min_chars}) is above max_chars ({self.max_chars}); change one of them")
+        if not isinstance(self.boost, int | float) or not 0 <= self.boost < math.inf:
+            raise UserError(f"boost must be 0 or more (0.1 is 10%), not {self.boost!r}")
+        if not isinstance(self.length_penalty, int | float) or not -10 <= self.length_penalty <= 10:
+            raise UserError(f"length_penalty must be from -10 to 10, not {self.length_penalty!r}")
+
+    def _check_phrases(self) -> None:
+        needed = len(" ".join(self.require))
+        if self.max_chars is not None and needed > self.max_chars:
+            raise UserError(
+                f"the required text ({', '.join(map(repr, self.require))}) takes {needed} characters and max_chars is "
+                f"{self.max_chars}; require less or raise the limit"
+            )
+        for phrase in self.require:
+            for banned in self.ban:
+                if contains(stems(phrase), stems(banned)):
+                    raise UserError(f"{phrase!r} is required but {banned!r} is banned; drop one of them")
+
+
+def _phrases(name: str, given: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(given, str):
+        raise UserError(f"{name} takes a list of phrases; write {name}=[{given!r}]")
+    if not isinstance(given, Iterable):
+        raise UserError(f"{name} takes a list of phrases, not {given!r}")
+    phrases = []
+    for phrase in given:
+        if not isinstance(phrase, str) or not stems(phrase):
+            raise UserError(f"each phrase in {name} must be text with a word in it, not {phrase!r}")
+        phrases.append(" ".join(unicodedata.normalize("NFC", phrase).split()))
+    return tuple(phrases)
+
+
+def _outermost(phrases: Sequence[str]) -> tuple[str, ...]:
+    """The phrases without those that another one contains: "John Smith" brings "Smith" with it."""
+    kept: list[str] = []
+    for phrase in sorted(phrases, key=len, reverse=True):
+        if not any(f" {phrase.lower()} " in f" {longer.lower()} " for longer in kept):
+            kept.append(phrase)
+    return tuple(sorted(kept, key=phrases.index))

@@ -1,0 +1,33 @@
+"""Stage 1: an article becomes clean sentences, each with its place in the text that was given."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.text.segmenting import MAX_ARTICLE_CHARS, segment
+from headgen_plugin.desk.text.spans import Span, word_spans
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """An article as every later stage sees it."""
+
+    article: Article
+    sentences: list[str]
+    cut: bool
+    """Whether the article was too long to be read whole."""
+
+    @cached_property
+    def word_spans(self) -> list[list[Span]]:
+        """For each sentence, where each of its space-separated words stands in `article.text`."""
+        text = self.article.text
+        return word_spans(text[: len(text) - len(text.lstrip()) + MAX_ARTICLE_CHARS], self.sentences)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        """Where each sentence stands in `article.text`."""
+        return [Span(words[0].start, words[-1].end) for words in self.word_spans]
+
+
+def read(article: Article) -> Reading:
+    return Reading(article, *segment(article.text, article.sentences))

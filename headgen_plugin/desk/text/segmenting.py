@@ -1,0 +1,69 @@
+"""The rules that turn an article into the sentences and words that a model reads."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from headgen_plugin.desk.text.casing import recase
+from headgen_plugin.desk.text.cleaning import clean_line, mask_digits
+from headgen_plugin.desk.text.datelines import strip_dateline
+from headgen_plugin.desk.text.sentences import split_sentences
+from headgen_plugin.desk.text.words import word_tokens
+
+MAX_ARTICLE_CHARS = 100_000
+MAX_SENTENCES = 100
+MAX_SENTENCE_CHARS = 2000
+
+
+class Segmented(NamedTuple):
+    sentences: list[str]
+    """Cleaned, with their real digits."""
+    cut: bool
+
+
+def segment(text: str, sentences: Sequence[str] | None = None) -> Segmented:
+    """An article's first sentences. `sentences` is the corpus's own split, where it has one."""
+    if sentences is None:
+        text = text.strip()
+        whole, too_long = split_sentences(text[:MAX_ARTICLE_CHARS]), len(text) > MAX_ARTICLE_CHARS
+        if too_long and len(whole) > 1:
+            whole.pop()  # It may have lost its end.
+    else:
+        lines = list(filter(None, map(clean_line, sentences)))
+        whole, too_long = list(filter(None, [*map(strip_dateline, lines[:1]), *lines[1:]])), False
+    kept = [_shorten(sentence) for sentence in whole[:MAX_SENTENCES]]
+    return Segmented(kept, too_long or kept != whole)
+
+
+def _shorten(sentence: str) -> str:
+    return sentence if len(sentence) <= MAX_SENTENCE_CHARS else sentence[:MAX_SENTENCE_CHARS].rsplit(" ", 1)[0]
+
+
+@dataclass(frozen=True)
+class TextRules:
+    opening_tokens: int
+    """The word encoder reads the first sentence, and the next ones while they fit in this many subwords."""
+    mask_digits: bool
+    recase: bool
+    """Whether headlines are learned in their article's letter case, which lets a model copy their words."""
+    whole_words: bool = False
+    """Whether the vocabulary is lower-cased words. The opening then fills `opening_tokens`, even in mid-sentence."""
+
+    def as_json(self) -> dict[str, Any]:
+        """Without a later rule that is off, since the stored text is part of what ties a model to its data."""
+        return {name: value for name, value in asdict(self).items() if value or name != "whole_words"}
+
+    def mask(self, text: str) -> str:
+        return mask_digits(text) if self.mask_digits else text
+
+    def target(self, headline: str, sentences: Sequence[str]) -> str:
+        """A cleaned headline as a model learns to write it."""
+        return self.mask(recase(headline, "\n".join(sentences)) if self.recase else headline)
+
+    def words(self, sentence: str) -> list[str]:
+        """A sentence's word tokens, in their own case."""
+        return word_tokens(self.mask(sentence))
+
+    def lower_words(self, sentence: str) -> list[str]:
+        """What Doc2Vec reads."""
+        return [word.lower() for word in self.words(sentence)]

@@ -1,0 +1,1 @@
+"""Sentence vectors for new articles."""

@@ -1,0 +1,1 @@
+"""The half that trains and studies models. It may import `desk`, which never imports it."""

@@ -1,0 +1,47 @@
+"""The list of systems that can be compared."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+
+from headgen_plugin.lab.evaluation.typeset import aligned
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES, REPORT, THESIS, Architecture
+from headgen_plugin.lab.nn.config import InputSizes, ModelConfig
+from headgen_plugin.lab.nn.model import HeadlineModel
+from headgen_plugin.lab.prepare.settings import PRESETS
+
+NOTE = (
+    "Sizes count trained parameters, with the vocabulary and sentence vectors of the row's preset of headgen prepare.\n"
+    "T5's size is that of --pretrained. lead and bm25 are headgen's commands; the others are fairseq-train's --arch."
+)
+
+
+class Described(NamedTuple):
+    name: str
+    paper: str
+    section: str
+    preset: str | None
+    parameters: int | None
+
+
+UNTRAINED = [Described("lead", THESIS, "Baseline", None, 0), Described("bm25", REPORT, "Retrieval baseline", None, 0)]
+
+
+def describe_systems() -> list[Described]:
+    rows = ARCHITECTURES.items()
+    return [*UNTRAINED, *(Described(name, row.paper, row.section, row.preset, _parameters(row)) for name, row in rows)]
+
+
+def systems_table(systems: Sequence[Described]) -> str:
+    rows = [[*own[:3], own.preset or "", "" if own.parameters is None else f"{own.parameters:,}"] for own in systems]
+    return "\n".join([*aligned([["System", "Paper", "Section", "Preset", "Parameters"], *rows], labels=4), "", NOTE])
+
+
+def _parameters(row: Architecture) -> int | None:
+    if not isinstance(row.config, ModelConfig):
+        return None
+    preset = PRESETS[row.preset]
+    sizes = InputSizes([0] * preset.vocab_size, preset.vector_dim, 0, lambda tokens, per_subword: [])
+    with torch.device("meta"):  # Shapes without memory.
+        return sum(weight.numel() for weight in HeadlineModel(row.config, sizes).parameters())

@@ -1,0 +1,67 @@
+"""`headgen export`: checkpoints and their data directory's text pipeline become a bundle."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from safetensors.torch import save
+from torch import Tensor
+
+from headgen_plugin.desk.bundle.folder import CARD, FORMAT_VERSION, INDEX, WEIGHTS
+from headgen_plugin.desk.inputs.extras import PARSED
+from headgen_plugin.desk.inputs.pipeline import FREQUENCIES_FILE
+from headgen_plugin.errors import UserError
+from headgen_plugin.files import StagedFolder, checksum, read_json, write_json
+from headgen_plugin.lab.export.card import model_card
+from headgen_plugin.lab.export.checkpoint import Checkpoint
+from headgen_plugin.lab.nn.build import read_config
+from headgen_plugin.lab.prepare.directory import DataDirectory
+
+
+def export(paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = False) -> None:
+    """Several checkpoints of one run are averaged. `half` stores the weights as float16."""
+    data, checkpoints = DataDirectory(data_folder), [Checkpoint(path) for path in paths]
+    data.pipeline.require_encoder()
+    for checkpoint in checkpoints:
+        checkpoint.check_pipeline(data.pipeline)
+        if checkpoint.args.get("language_model"):
+            raise UserError(f"{checkpoint.path} is a language model; train on from it with --decoder-from")
+    last = checkpoints[-1]
+    network = last.network(data.pipeline)
+    network.load_weights(_average(checkpoints), last.path)
+    network = network.portable()
+    weights = {name: (tensor.half() if half else tensor).contiguous() for name, tensor in network.weights().items()}
+    if not all(tensor.isfinite().all() for tensor in weights.values()):
+        remedy = "leave out --half" if half else "train again with a lower --lr"
+        raise UserError(f"{last.path} has weights that aren't finite{' as float16' if half else ''}; {remedy}")
+
+    files = data.pipeline.files
+    if network.extras & PARSED:  # The file also tells `prepare --like` to annotate.
+        data.pipeline.require_annotations()
+        files += (FREQUENCIES_FILE,)
+
+    staged = StagedFolder(out, INDEX)
+    (staged.path / WEIGHTS).write_bytes(save(weights))
+    for name in files:
+        shutil.copyfile(data.folder / name, staged.path / name)
+    (staged.path / CARD).write_text(model_card(checkpoints, data, weights), encoding="utf-8")
+    checksums = {name: checksum(staged.path / name) for name in (WEIGHTS, *files, CARD)}
+    if _card_was_edited(staged.final):
+        shutil.copyfile(staged.final / CARD, staged.path / CARD)
+    index = {"format_version": FORMAT_VERSION, "arch": last.args["arch"], "config": asdict(network.config)}
+    write_json(staged.path / INDEX, index | {"checksums": checksums})
+    staged.publish()
+
+
+def _average(checkpoints: Sequence[Checkpoint]) -> dict[str, Tensor]:
+    first = checkpoints[0]
+    for other in checkpoints[1:]:
+        if read_config(other.args["arch"], other.args) != read_config(first.args["arch"], first.args):
+            raise UserError(f"{first.path} and {other.path} are different models; average the checkpoints of one run")
+    return {name: torch.stack([item.weights[name].float() for item in checkpoints]).mean(0) for name in first.weights}
+
+
+def _card_was_edited(folder: Path) -> bool:
+    return (folder / CARD).is_file() and checksum(folder / CARD) != read_json(folder / INDEX)["checksums"].get(CARD)

@@ -1,0 +1,1 @@
+"""Sentence vectors in training: learning them, storing them, and taking them away."""

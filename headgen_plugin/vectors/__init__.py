@@ -1,1 +1,0 @@
-"""Sentence vectors, their store on disk, and the text pipeline that ends in them."""
