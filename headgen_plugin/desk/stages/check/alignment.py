@@ -1,0 +1,93 @@
+"""Which sentences of an article bear on a headline, and where they have its words."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from headgen_plugin.desk.stages.check.scopes import parse
+from headgen_plugin.desk.stages.check.sentence import Sentence, Word, sense_of
+from headgen_plugin.desk.stages.read import Reading
+from headgen_plugin.desk.text.segmenting import MAX_ARTICLE_CHARS
+from headgen_plugin.desk.text.terms import TERM
+
+# A sentence bears on a headline if it has this share of what the closest sentence has.
+_BEARING = 0.7
+_MOST_BEARING = 4
+_MOST_EVIDENCE = 3
+
+
+class Mention(NamedTuple):
+    number: int
+    """Of the sentence."""
+    sentence: Sentence
+    word: Word
+
+
+@lru_cache(maxsize=2_000)
+def _senses(sentence: str) -> frozenset[str]:
+    return frozenset(map(sense_of, TERM.findall(sentence)))
+
+
+class Alignment:
+    """A headline beside its article. Only the sentences that matter are parsed, which keeps a check quick."""
+
+    def __init__(self, reading: Reading, headline: Sentence) -> None:
+        self.reading = reading
+        self.headline = headline
+        self.content = [word for word in headline.words if word.is_content]
+        wanted = {word.sense for word in self.content}
+        self.shared = [_senses(sentence) & wanted for sentence in reading.sentences]
+        """For each sentence, the senses that it shares with the headline."""
+        counts = {sense: sum(sense in shared for shared in self.shared) for sense in wanted}
+        # A word that is all over the article says little about which sentence is meant.
+        self.weights = {sense: 1 / (1 + 0.3 * math.log(count)) for sense, count in counts.items() if count}
+        self.scores = [self.weight(shared) for shared in self.shared]
+
+    def weight(self, senses: frozenset[str]) -> float:
+        return math.fsum(self.weights[sense] for sense in senses)
+
+    @cached_property
+    def text(self) -> str:
+        """The article as it was given, with what reading takes out, such as the dateline."""
+        return self.reading.article.text[:MAX_ARTICLE_CHARS] or " ".join(self.reading.sentences)
+
+    @cached_property
+    def ranked(self) -> list[int]:
+        """The sentences that share a word with the headline, closest first."""
+        return sorted((n for n, score in enumerate(self.scores) if score), key=lambda n: -self.scores[n])
+
+    @cached_property
+    def bearing(self) -> list[int]:
+        return [n for n in self.ranked[:_MOST_BEARING] if self.scores[n] >= _BEARING * self.scores[self.ranked[0]]]
+
+    @cached_property
+    def covering(self) -> list[int]:
+        """The closest sentence, then each that adds most of the headline's other words."""
+        chosen: list[int] = []
+        covered: frozenset[str] = frozenset()
+        while self.ranked and len(chosen) < _MOST_EVIDENCE:
+            best = max(self.ranked, key=lambda n: self.weight(self.shared[n] - covered))
+            if self.shared[best] <= covered:
+                break
+            chosen.append(best)
+            covered |= self.shared[best]
+        return chosen
+
+    def sentence(self, number: int) -> Sentence:
+        return parse(self.reading.sentences[number])
+
+    def having(self, sense: str) -> list[int]:
+        """The sentences that have a sense, whether or not the headline has it."""
+        return [n for n, sentence in enumerate(self.reading.sentences) if sense in _senses(sentence)]
+
+    def mentions(self, sense: str, numbers: list[int]) -> Iterator[Mention]:
+        for number in numbers:
+            sentence = self.sentence(number)
+            yield from (Mention(number, sentence, word) for word in sentence.words if word.sense == sense)
+
+    def closest_mentions(self, word: Word) -> list[Mention]:
+        """Where the article has a word of the headline, in the sentences that are most like the headline."""
+        having = [n for n in self.ranked if word.sense in self.shared[n]][:_MOST_BEARING]
+        close = [n for n in having if self.scores[n] >= _BEARING * self.scores[having[0]]]
+        return list(self.mentions(word.sense, close or self.bearing))

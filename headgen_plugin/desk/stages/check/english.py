@@ -1,0 +1,206 @@
+"""What the checker knows of English: words of one sense, and the words that qualify a statement.
+
+A word stands for all its inflections, unless it is marked with "=". An underscore joins a phrase.
+"""
+
+from enum import Enum
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(word.replace("_", " ") for word in text.split())
+
+
+class Stance(Enum):
+    """How a sentence holds something that it doesn't simply state."""
+
+    UNDONE = "undone"
+    NEGATED = "negated"
+    DENIED = "denied"
+    ALLEGED = "alleged"
+    POSSIBLE = "possible"
+    PLANNED = "planned"
+
+
+# Words that may stand for each other in a headline.
+SENSES = {
+    "die": _set("die dying death dead deadly fatal fatally kill fatality perish slain drown pass_away toll"),
+    "injure": _set("injure injury hurt wound"),
+    "rise": _set(
+        "rise increase grow growth climb jump soar surge gain hike raise boost double triple higher rally expand widen "
+        "rocket spike leap go_up put_up =up"
+    ),
+    "fall": _set(
+        "fall drop decrease cut slump plunge tumble slide shrink dip lower reduce reduction narrow halve slash plummet "
+        "go_down come_down =down"
+    ),
+    "win": _set("win beat defeat victory triumph thrash"),
+    "lose": _set("lose"),
+    "loss": _set("=loss =losses deficit"),
+    "profit": _set("profit surplus"),
+    "approve": _set("approve approval pass adopt endorse =backs =backed ratify uphold grant accept sign_off"),
+    "reject": _set("reject rejection refuse refusal veto turn_down vote_down throw_out"),
+    "open": _set("open reopen"),
+    "close": _set("close closure shut shutdown shut_down"),
+    "start": _set("start begin launch resume"),
+    "end": _set("end finish"),
+    "buy": _set("buy purchase acquire acquisition takeover take_over"),
+    "sell": _set("sell"),
+    "hire": _set("hire appoint recruit"),
+    "sack": _set("sack =fired oust lay_off layoff"),
+    "resign": _set("resign resignation quit step_down stand_down"),
+    "admit": _set("admit confess admission confession"),
+    "deny": _set("deny denial"),
+    "arrest": _set("arrest detain detention custody"),
+    "charge": _set("charge indict indictment"),
+    "convict": _set("convict conviction guilty"),
+    "acquit": _set("acquit acquittal =cleared not_guilty exonerate"),
+    "jail": _set("jail sentence imprison imprisonment prison"),
+    "sue": _set("sue lawsuit suit"),
+    "steal": _set("steal theft"),
+    "more": _set("=more"),
+    "less": _set("=less =fewer"),
+    "high": _set("=high =highest"),
+    "low": _set("=low =lowest"),
+    "better": _set("=better =best improve improvement"),
+    "worse": _set("=worse =worst worsen deteriorate"),
+}
+OPPOSITES = [
+    ("rise", "fall"),
+    ("profit", "loss"),
+    ("approve", "reject"),
+    ("open", "close"),
+    ("start", "end"),
+    ("hire", "sack"),
+    ("admit", "deny"),
+    ("convict", "acquit"),
+    ("more", "less"),
+    ("high", "low"),
+    ("better", "worse"),
+]
+# The same event from the other side: if A beats B, B loses to A.
+CONVERSES = [("win", "lose"), ("buy", "sell")]
+# It makes no difference who does these to whom.
+MUTUAL = _set("meet marry merge collide clash play face join draw agree talk fight battle sign hold visit hit")
+
+# What is grave to say of anyone, each with the other words that would bear it out.
+GRAVE = {
+    "die": _set(
+        "murder body bodies funeral massacre assassinate assassination execute execution obituary lives suicide"
+    ),
+    "injure": _set("hospital casualty"),
+    "arrest": _set("hold capture charge jail seize catch apprehend"),
+    "charge": _set("prosecute accuse count trial fee cost price pay bill convict"),
+    "convict": _set("jail plead"),
+    "jail": _set("bars inmate custody"),
+    "sack": _set("dismiss remove fire redundancy job terminate"),
+    "resign": _set("leave retire depart withdraw"),
+    "murder": _set("homicide murderer assassinate"),
+    "rape": _set("rapist"),
+    "fraud": _set("defraud fraudulent scam"),
+}
+
+# Each of these qualifies what follows it, as far as the end of its clause.
+CUES = {
+    Stance.NEGATED: _set(
+        "=not =no =never =cannot =neither =nor =none =nobody =nothing =without =unable =unlikely fail_to refuse_to "
+        "decline_to =yet_to =instead_of =rather_than"
+    ),
+    Stance.DENIED: _set("deny =disputed =disputes refute"),
+    Stance.ALLEGED: _set(
+        "accuse accusation allege allegation allegedly claim =suspected suspicion =charged_with =trial_for reportedly "
+        "purportedly supposedly rumour rumor unconfirmed =reports_that =reports_of"
+    ),
+    Stance.POSSIBLE: _set(
+        "=could =may =might =would =if =whether possible possibly perhaps potential potentially consider =feared "
+        "=fears =should propose proposal hope_to want_to seek_to aim_to threaten_to urge call_for call_on explore mull "
+        "recommend apply_to apply_for =bid_to =talks_to"
+    ),
+    Stance.PLANNED: _set(
+        "=will plan intend =expected_to =due_to =set_to =scheduled_to =is_to =are_to =about_to promise pledge vow "
+        "prepare_to =poised_to"
+    ),
+}
+# These qualify their object, which comes first in "the plan was rejected" and "the plan failed".
+VERB_CUES = {
+    Stance.NEGATED: _set("reject refuse rule_out turn_down vote_down veto =fails =failed avert avoid prevent"),
+    Stance.DENIED: _set("=dismissed =dismisses"),
+    Stance.UNDONE: _set(
+        "quash overturn acquit =cleared =not_guilty exonerate throw_out strike_out set_aside call_off cancel scrap "
+        "abandon shelve withdraw revoke postpone"
+    ),
+}
+# "Dropped" undoes a charge, and not a price.
+LEGAL_UNDOING = _set("drop dismiss reverse vacate")
+LEGAL_STEPS = _set("arrest charge convict jail accuse sue case prosecution fine ban verdict trial")
+# A cue reaches through these to what they are about: "no evidence that he lied".
+TRANSPARENT = _set("evidence plan report claim sign intention proposal suggestion rumour rumor allegation longer able")
+
+# Who speaks for one side, so that what they say is an allegation.
+ACCUSERS = _set(
+    "prosecutor prosecution lawsuit suit complaint indictment plaintiff claimant accuser jury juror court tribunal "
+    "affidavit critic whistleblower"
+)
+SAYING = _set("say tell hear according argue state")
+
+# With any of these, a headline takes the stance itself.
+HEDGES = {
+    Stance.NEGATED: _set(
+        "ban bar block halt stop lack miss oppose decline dismiss fail failure deadlock stall unharmed unhurt escape "
+        "spare survive against out off drop axe ditch lose defeat snub little few non safe stay keep remain hold "
+        "freeze unchanged delay end save false wrong skip boycott collapse lift suspend free"
+    ),
+    Stance.ALLEGED: _set(
+        "say tell hear report arrest charge convict jail trial court sue probe investigate investigation inquiry suspect "
+        "admit plead =held face blame question hunt seek warn case fine police jury slam criticise criticize"
+    ),
+    Stance.POSSIBLE: _set(
+        "=can plan eye weigh seek want hope aim bid push call ask demand threat threaten risk warn warning fear talk "
+        "say suggest hint likely loom face offer bill expect forecast predict =must tell study debate vote move look"
+    ),
+    Stance.PLANNED: _set("=to =set =due ahead next announce unveil agree approve expect order near soon await"),
+}
+
+# A new statement starts at each of these. After the weak ones, it may still be about the same thing.
+STRONG_BREAKS = _set("but although though while whereas after because when despite however since amid before until")
+WEAK_BREAKS = _set("and who which where as whose")
+DETERMINERS = _set("a an the his her its their all any that this these those")
+BE = _set("is are was were be been being get gets got")
+BEFORE_VERB = BE | _set("to has have had will would could may might should must can not never did does do")
+NOT_NEGATIONS = _set("not_only not_just no_fewer no_less no_more no_later or_not no_doubt not_least")
+
+# Each says on which side of a round number the true one lies.
+AT_LEAST = _set("over than least above top tops exceed exceeds pass passes")
+APPROXIMATE = _set("about around nearly almost some roughly approximately near nears under")
+VAGUE_AMOUNTS = {"dozens": 24, "scores": 40, "hundreds": 200, "thousands": 2e3, "millions": 2e6, "billions": 2e9}
+
+# Names of one place or people that don't look alike.
+ALIASES = [
+    _set("us usa america american united_states washington u.s"),
+    _set("uk britain british briton united_kingdom england english scotland wales london u.k"),
+    _set("eu europe european brussels"),
+    _set("netherlands dutch holland"),
+    _set("france french"),
+    _set("spain spanish spaniard"),
+    _set("denmark danish dane"),
+    _set("wales welsh"),
+    _set("ireland irish"),
+    _set("poland polish"),
+    _set("finland finnish"),
+    _set("greece greek"),
+    _set("switzerland swiss"),
+    _set("philippines filipino"),
+    _set("gop republican"),
+    _set("tory tories conservative"),
+]
+
+IRREGULAR = dict(
+    pair.split(":")
+    for pair in _set(
+        "beaten:beat begun:begin broken:break built:build dealt:deal drawn:draw drew:draw driven:drive drove:drive "
+        "dying:die dies:die fallen:fall flew:fly flown:fly fought:fight froze:freeze frozen:freeze given:give gone:go "
+        "goes:go grown:grow heard:hear hid:hide hidden:hide kept:keep laid:lay leapt:leap lied:lie lying:lie ran:run "
+        "risen:rise shrank:shrink shrunk:shrink slid:slide sought:seek spent:spend stolen:steal stood:stand suing:sue "
+        "sunk:sink threw:throw thrown:throw upheld:uphold withdrawn:withdraw wrote:write written:write men:man "
+        "women:woman children:child axed:axe used:use using:use eyed:eye"
+    )
+)
