@@ -7,6 +7,7 @@ import typer
 
 from headgen_plugin.cli.printing import print_lines
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, IdColumn
+from headgen_plugin.cli.scoring import LanguageCode
 
 
 def bm25(
@@ -16,13 +17,17 @@ def bm25(
     article_column: ArticleColumn = None,
     headline_column: HeadlineColumn = None,
     id_column: IdColumn = None,
+    language: LanguageCode = None,
 ) -> None:
     """Print the retrieval baseline: the headline of the most similar training article, one line per article."""
     from headgen_plugin.desk.corpus.columns import Columns
     from headgen_plugin.desk.corpus.readers import read_articles, source_files
+    from headgen_plugin.desk.inputs.pipeline import language_of_files
     from headgen_plugin.lab.evaluation.bm25 import Retriever
 
     columns = Columns(article_column, headline_column, id_column)
     source_files(corpus)  # A mistyped name shouldn't wait for the index.
-    retriever = Retriever(read_articles(train, encoding=encoding, columns=columns))
+    retriever = Retriever(
+        read_articles(train, encoding=encoding, columns=columns), language_of_files([*train, *corpus], language)
+    )
     print_lines(map(retriever.headline, read_articles(corpus, encoding=encoding, columns=columns)))

@@ -7,6 +7,7 @@ import typer
 
 from headgen_plugin.cli.printing import print_lines
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, IdColumn
+from headgen_plugin.cli.scoring import LanguageCode
 
 
 def lead(
@@ -17,12 +18,15 @@ def lead(
     article_column: ArticleColumn = None,
     headline_column: HeadlineColumn = None,
     id_column: IdColumn = None,
+    language: LanguageCode = None,
 ) -> None:
     """Print the lead baseline: each article's opening words, one line per article."""
     from headgen_plugin.desk.corpus.columns import Columns
     from headgen_plugin.desk.corpus.readers import read_articles
+    from headgen_plugin.desk.inputs.pipeline import language_of_files
     from headgen_plugin.lab.evaluation.lead import lead_headline
 
     columns = Columns(article_column, headline_column, id_column)
     articles = read_articles(corpus, encoding=encoding, columns=columns)
-    print_lines(lead_headline(article, words=words, chars=chars) for article in articles)
+    rules = language_of_files(corpus, language)
+    print_lines(lead_headline(article, words=words, chars=chars, language=rules) for article in articles)

@@ -80,6 +80,9 @@ def prepare(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Use this Dask scheduler's workers, not local ones.")
     ] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The articles' language, such as de or hi.  [default: en]")
+    ] = None,
 ) -> None:
     """Turn articles and their headlines into a data directory for fairseq-train."""
     from headgen_plugin.desk.corpus.columns import Columns
@@ -99,6 +102,7 @@ def prepare(
         opening_tokens=opening_tokens,
         filter=filter,
         annotate=annotate,
+        language=language,
     )
     sources = run.gather_sources(corpus, train, valid, test, gigaword)
     columns = Columns(article_column, headline_column, id_column)

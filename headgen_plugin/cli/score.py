@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn
-from headgen_plugin.cli.scoring import Exceptions, Preset, Seed, Unicode
+from headgen_plugin.cli.scoring import Exceptions, LanguageCode, Preset, Seed, Unicode
 from headgen_plugin.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -31,15 +31,19 @@ def score(
         list[Path] | None, typer.Option(metavar="HYP", help="Test these headlines against the first; repeatable.")
     ] = None,
     seed: Seed = 1,
+    language: LanguageCode = None,
 ) -> None:
     """Score headlines with ROUGE-1, -2 and -L, as Perl's ROUGE-1.5.5 does."""
     from headgen_plugin.desk.corpus.columns import Columns
+    from headgen_plugin.desk.inputs.pipeline import language_of_files
     from headgen_plugin.lab.evaluation import comparison
     from headgen_plugin.lab.evaluation.rouge import Rouge
     from headgen_plugin.lab.evaluation.score_files import score_files, summarise
 
     _check_references(references, comparing=bool(compare))
-    rouge = Rouge.preset(preset, unicode=unicode, exceptions=exceptions)
+    rouge = Rouge.preset(
+        preset, unicode=unicode, exceptions=exceptions, language=language_of_files(references, language)
+    )
     columns = Columns(article_column, headline_column)
     scores = {
         str(path): score_files(path, references, rouge, encoding=encoding, columns=columns)

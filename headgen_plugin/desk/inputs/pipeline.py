@@ -4,7 +4,7 @@ A data directory and a bundle hold the same pipeline files, so training, fairseq
 """
 
 from bisect import bisect_right
-from collections.abc import Collection, Mapping, Sequence, Sized
+from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -15,6 +15,7 @@ import numpy as np
 
 from headgen_plugin.desk.inputs.extras import MAX_TOKENS, PARSED, Extra, fact_ids, tag_ids, text_ids
 from headgen_plugin.desk.text.features import Frequencies
+from headgen_plugin.desk.text.languages import ENGLISH, Language, language_of
 from headgen_plugin.desk.text.parses import MAX_PARSED, Parse, parse
 from headgen_plugin.desk.text.segmenting import TextRules
 from headgen_plugin.desk.text.subwords import END, Subwords
@@ -86,9 +87,14 @@ class TextPipeline:
     def rules(self) -> TextRules:
         return TextRules(**read_json(self.folder / RULES_FILE))
 
+    @property
+    def language(self) -> Language:
+        return language_of(self.rules.language)
+
     @cached_property
     def subwords(self) -> Subwords:
-        return (WholeWords if self.rules.whole_words else load_subwords)((self.folder / SUBWORDS_FILE).read_bytes())
+        serialized = (self.folder / SUBWORDS_FILE).read_bytes()
+        return WholeWords(serialized, self.language) if self.rules.whole_words else load_subwords(serialized)
 
     @cached_property
     def other_encoder(self) -> OtherEncoder | None:
@@ -233,6 +239,14 @@ def checked_pipeline(folder: Path, checksums: Mapping[str, str], remedy: str) ->
     verify(folder, checksums, checksums.keys() & {ENCODER_FILE, FREQUENCIES_FILE}, remedy)  # Only some have these.
     verify(folder, checksums, pipeline.files, remedy)
     return pipeline
+
+
+def language_of_files(paths: Iterable[Path], code: str | None = None) -> Language:
+    """The language with this code, or else that of the data directory which the files are in, or else English."""
+    if code is not None:
+        return language_of(code)
+    folders = (path.parent for path in paths if (path.parent / RULES_FILE).is_file())
+    return next((TextPipeline(folder).language for folder in folders), ENGLISH)
 
 
 def _by_article(vectors: np.ndarray, articles: Sequence[Sized]) -> list[np.ndarray]:

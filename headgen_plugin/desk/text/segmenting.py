@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from headgen_plugin.desk.text.casing import recase
 from headgen_plugin.desk.text.cleaning import clean_line, mask_digits
 from headgen_plugin.desk.text.datelines import strip_dateline
+from headgen_plugin.desk.text.languages import ENGLISH, Language, language_of
 from headgen_plugin.desk.text.sentences import split_sentences
-from headgen_plugin.desk.text.words import word_tokens
 
 MAX_ARTICLE_CHARS = 100_000
 MAX_SENTENCES = 100
@@ -21,11 +20,11 @@ class Segmented(NamedTuple):
     cut: bool
 
 
-def segment(text: str, sentences: Sequence[str] | None = None) -> Segmented:
+def segment(text: str, sentences: Sequence[str] | None = None, language: Language = ENGLISH) -> Segmented:
     """An article's first sentences. `sentences` is the corpus's own split, where it has one."""
     if sentences is None:
         text = text.strip()
-        whole, too_long = split_sentences(text[:MAX_ARTICLE_CHARS]), len(text) > MAX_ARTICLE_CHARS
+        whole, too_long = split_sentences(text[:MAX_ARTICLE_CHARS], language), len(text) > MAX_ARTICLE_CHARS
         if too_long and len(whole) > 1:
             whole.pop()  # It may have lost its end.
     else:
@@ -48,21 +47,24 @@ class TextRules:
     """Whether headlines are learned in their article's letter case, which lets a model copy their words."""
     whole_words: bool = False
     """Whether the vocabulary is lower-cased words. The opening then fills `opening_tokens`, even in mid-sentence."""
+    language: str = ENGLISH.code
 
     def as_json(self) -> dict[str, Any]:
         """Without a later rule that is off, since the stored text is part of what ties a model to its data."""
-        return {name: value for name, value in asdict(self).items() if value or name != "whole_words"}
+        unstated = {("whole_words", False), ("language", ENGLISH.code)}
+        return dict(item for item in asdict(self).items() if item not in unstated)
 
     def mask(self, text: str) -> str:
         return mask_digits(text) if self.mask_digits else text
 
     def target(self, headline: str, sentences: Sequence[str]) -> str:
         """A cleaned headline as a model learns to write it."""
-        return self.mask(recase(headline, "\n".join(sentences)) if self.recase else headline)
+        language = language_of(self.language)
+        return self.mask(language.recase(headline, "\n".join(sentences)) if self.recase else headline)
 
     def words(self, sentence: str) -> list[str]:
         """A sentence's word tokens, in their own case."""
-        return word_tokens(self.mask(sentence))
+        return language_of(self.language).words(self.mask(sentence))
 
     def lower_words(self, sentence: str) -> list[str]:
         """What Doc2Vec reads."""

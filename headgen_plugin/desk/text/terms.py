@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from headgen_plugin.desk.text.english import FUNCTION_WORDS, IRREGULAR_VERBS
+from headgen_plugin.desk.text.scripts import MARKS
 
-_RUN = r"(?:[^\W_]+[\u0300-\u036f]*)++"
+_RUN = rf"(?:[^\W_]+[{MARKS}]*)++"
 # Each of these is one term: U.S, Iran's, 4.2bn, 1,000, 9/11, F-16, 3-1. "six-nation" is two.
 TERM = re.compile(rf"{_RUN}(?:(?:[.'’]|[-–](?=\d)|(?<=\d)[,:/](?=\d)){_RUN})*")
 DOTTED = re.compile(r"[^\W\d_](?:\.[^\W\d_])+")

@@ -12,6 +12,7 @@ import bm25s
 
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.text.cleaning import clean_line
+from headgen_plugin.desk.text.languages import ENGLISH, Language
 from headgen_plugin.desk.text.segmenting import segment
 from headgen_plugin.errors import UserError
 
@@ -22,12 +23,13 @@ _WORD = re.compile(r"\w+")
 class Retriever:
     """Indexes the first words of each article that has a headline, in memory."""
 
-    def __init__(self, articles: Iterable[Article]) -> None:
+    def __init__(self, articles: Iterable[Article], language: Language = ENGLISH) -> None:
+        self.language = language
         ids: dict[str, int] = defaultdict(count().__next__)
         self.headlines: list[str] = []
         documents = []
         for article in articles:
-            headline, words = next(filter(None, map(clean_line, article.headlines)), ""), _words(article)
+            headline, words = next(filter(None, map(clean_line, article.headlines)), ""), _words(article, language)
             if headline and words:
                 self.headlines.append(headline)
                 documents.append([ids[word] for word in words])
@@ -39,10 +41,11 @@ class Retriever:
 
     def headline(self, article: Article) -> str:
         """Empty if the article shares no word with any of them. Of equals, the first wins."""
-        known = [self.ids[word] for word in _words(article) if word in self.ids]
+        known = [self.ids[word] for word in _words(article, self.language) if word in self.ids]
         return self.headlines[self.index.get_scores(known).argmax()] if known else ""
 
 
-def _words(article: Article) -> list[str]:
-    text = " ".join(segment(article.text, article.sentences).sentences)
-    return [word[0].lower() for word in islice(_WORD.finditer(text), WORDS)]
+def _words(article: Article, language: Language) -> list[str]:
+    text = " ".join(segment(article.text, article.sentences, language).sentences)
+    pattern = _WORD if language == ENGLISH else language.term
+    return [word[0].lower() for word in islice(pattern.finditer(text), WORDS)]

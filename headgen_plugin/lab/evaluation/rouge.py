@@ -15,6 +15,7 @@ from typing import Any
 import regex
 from rouge_score.rouge_scorer import RougeScorer
 
+from headgen_plugin.desk.text.languages import ENGLISH, Language
 from headgen_plugin.errors import UserError
 from headgen_plugin.lab.evaluation.stemmer import Stemmer
 
@@ -67,28 +68,41 @@ class Rouge:
         byte_limit: cut hypotheses and references to this many bytes of UTF-8 (Perl's `-b`).
         unicode: keep the letters and digits of every script. Perl keeps only a-z and 0-9.
         exceptions: a folder of WordNet `.exc` files, whose irregular forms take precedence over the stemmer.
+        language: any but English has Unicode tokens, which aren't stemmed.
     """
 
-    def __init__(self, *, byte_limit: int | None = None, unicode: bool = False, exceptions: Path | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        byte_limit: int | None = None,
+        unicode: bool = False,
+        exceptions: Path | None = None,
+        language: Language = ENGLISH,
+    ) -> None:
         if byte_limit is not None and byte_limit < 1:
             raise UserError(f"The byte limit is {byte_limit}. Give 1 or more, or None for no limit.")
+        if exceptions and language != ENGLISH:
+            raise UserError(f"WordNet's irregular forms are English. Leave out --exceptions for {language.code}.")
         self.byte_limit = byte_limit
-        self.unicode = unicode
+        self.language = language
+        self.unicode = unicode or language != ENGLISH
         self._stem = Stemmer(exceptions)
         self._matcher = RougeScorer(list(METRICS), tokenizer=_AlreadyTokenised())
 
     @classmethod
-    def preset(cls, name: str, *, unicode: bool = False, exceptions: Path | None = None) -> "Rouge":
+    def preset(
+        cls, name: str, *, unicode: bool = False, exceptions: Path | None = None, language: Language = ENGLISH
+    ) -> "Rouge":
         """The settings under which a benchmark's results are published."""
         if name not in PRESETS:
             raise UserError(f"There is no ROUGE preset {name!r}. Choose {' or '.join(PRESETS)}.")
-        return cls(**PRESETS[name], unicode=unicode, exceptions=exceptions)
+        return cls(**PRESETS[name], unicode=unicode, exceptions=exceptions, language=language)
 
     @property
     def signature(self) -> str:
         """Every setting that changes a score. Only scores with the same signature can be compared."""
         return (
-            f"ROUGE-1.5.5|stem:porter|exceptions:{self._stem.exceptions_id}"
+            f"ROUGE-1.5.5|stem:{'porter' if self.language == ENGLISH else 'none'}|exceptions:{self._stem.exceptions_id}"
             f"|bytes:{self.byte_limit or 'all'}|tokens:{'unicode' if self.unicode else 'ascii'}"
         )
 
@@ -101,7 +115,7 @@ class Rouge:
         else:
             # Lower-cased as bytes, because str.lower() would turn the İ of İzmir into an ASCII letter.
             words = [word.decode() for word in _ASCII_TOKEN.findall(kept.lower())]
-        return [self._stem(word) for word in words]
+        return [self._stem(word) for word in words] if self.language == ENGLISH else words
 
     def score(self, hypothesis: str, references: Sequence[str]) -> dict[str, Score]:
         """Score one item. Hits and lengths are summed over the references, not taken from the best of them."""
@@ -164,6 +178,6 @@ def _warn_of_discarded_letters(texts: Sequence[str]) -> None:
     if damaged > DAMAGED_SHARE_TO_WARN * len(words):
         logger.warning(
             "Warning: %.0f%% of the words have letters outside a-z, which ROUGE-1.5.5 discards. "
-            "Use the Unicode mode (--unicode) to keep them.",
+            "Give the --language, or use the Unicode mode (--unicode), to keep them.",
             100 * damaged / len(words),
         )

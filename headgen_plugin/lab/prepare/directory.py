@@ -13,7 +13,9 @@ from headgen_plugin.errors import UserError
 from headgen_plugin.files import read_versioned, verify
 from headgen_plugin.lab.vectors.store import VectorStore, store_files
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+ENGLISH_FORMAT_VERSION = 2
+"""Version 3 adds only the language, so an English directory stays one that earlier releases can read."""
 MANIFEST = "manifest.json"
 SOURCE, TARGET = "article", "headline"
 """The two "languages" in the names of fairseq's files."""

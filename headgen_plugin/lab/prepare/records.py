@@ -15,8 +15,8 @@ from tqdm import tqdm
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.filters import FilterRule, drop_reason
 from headgen_plugin.desk.text.cleaning import clean_line
+from headgen_plugin.desk.text.languages import language_of
 from headgen_plugin.desk.text.segmenting import segment
-from headgen_plugin.desk.text.words import word_tokens
 from headgen_plugin.errors import UserError
 from headgen_plugin.lab.prepare.directory import records_file, sentences_file
 from headgen_plugin.lab.prepare.job import UNSPLIT, Job
@@ -82,12 +82,13 @@ def _examine(
     articles: list[tuple[str, Article]], settings: Settings, rules: dict[str, FilterRule]
 ) -> list[Pair | Dropped]:
     results: list[Pair | Dropped] = []
+    language = language_of(settings.language)
     for split, article in articles:
-        sentences, cut = segment(article.text, article.sentences)
+        sentences, cut = segment(article.text, article.sentences, language)
         headlines = list(filter(None, map(clean_line, article.headlines)))
         headline = headlines[0] if headlines else ""
         if split in rules:
-            if reason := drop_reason(headline, sentences[0] if sentences else "", rules[split], word_tokens):
+            if reason := drop_reason(headline, sentences[0] if sentences else "", rules[split], language.words):
                 results.append(Dropped(split, reason))
                 continue
             headlines = list(map(settings.rules.mask, headlines))

@@ -11,12 +11,13 @@ from typing import Any
 from headgen_plugin.desk.corpus.columns import Columns
 from headgen_plugin.desk.corpus.readers import gigaword_files, source_files
 from headgen_plugin.desk.inputs.pipeline import ENCODER_FILE, FREQUENCIES_FILE, STYLE_FILE, TextPipeline
+from headgen_plugin.desk.text.languages import ENGLISH
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import StagedFolder, checksum
 from headgen_plugin.lab.prepare import extras
 from headgen_plugin.lab.prepare.binarize import binarize
 from headgen_plugin.lab.prepare.cluster import workers
-from headgen_plugin.lab.prepare.directory import MANIFEST
+from headgen_plugin.lab.prepare.directory import ENGLISH_FORMAT_VERSION, FORMAT_VERSION, MANIFEST
 from headgen_plugin.lab.prepare.encoder import adopt_encoder, encoder_identity, train_encoder
 from headgen_plugin.lab.prepare.job import UNSPLIT, Job
 from headgen_plugin.lab.prepare.records import write_records
@@ -74,16 +75,22 @@ def prepare(
     if like:
         settings = replace(settings, **asdict(like.rules), filter_test=False)
     described = {name: value for name, value in asdict(settings).items() if not (like and name in LEARNING_SETTINGS)}
+    if is_english := settings.language == ENGLISH.code:
+        del described["language"]
     with workers(scheduler, jobs) as jobs, closing(Stages(StagedFolder(out, MANIFEST))) as stages:
         job = Job(sources, encoding, columns or Columns(), settings, like, jobs, stages.work)
         _run_stages(job, stages)
-        stages.finish({"settings": described, "counts": job.counts})
+        stages.finish(
+            {"settings": described, "counts": job.counts}, ENGLISH_FORMAT_VERSION if is_english else FORMAT_VERSION
+        )
     return job.counts
 
 
 def _run_stages(job: Job, stages: Stages) -> None:
     settings, like = job.settings, job.like
     reading = [job.encoding, settings.mask_digits, settings.filter, settings.filter_test, settings.held_out]
+    if settings.language != ENGLISH.code:  # English keeps the keys that its trained models are tied to.
+        reading.append(settings.language)
     chosen = None if settings.encoder == DOC2VEC else encoder_identity(settings)
     if not (chosen or (like and like.other_encoder)):
         (job.work / ENCODER_FILE).unlink(missing_ok=True)  # A killed run with another encoder may have left it.

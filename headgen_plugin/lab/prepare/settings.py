@@ -6,11 +6,14 @@ from typing import Any, get_args
 
 from headgen_plugin.desk.corpus.filters import FilterRule
 from headgen_plugin.desk.inputs.pipeline import MAX_OPENING_TOKENS, TextPipeline
+from headgen_plugin.desk.text.languages import ENGLISH, language_of
 from headgen_plugin.desk.text.segmenting import TextRules
 from headgen_plugin.errors import UserError
 from headgen_plugin.lab.vectors.given import SUFFIX
 
 DOC2VEC = "doc2vec"
+# Their characters alone would fill a small vocabulary.
+_LEAST_VOCAB_SIZES = {"zh": 8000, "ja": 8000, "ko": 8000}
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Settings:
     whole_words: bool = False
     annotate: bool = False
     """Whether to store the opening's tags and facts."""
+    language: str = ENGLISH.code
 
     @property
     def given_vectors(self) -> Path | None:
@@ -42,7 +46,7 @@ class Settings:
 
     @property
     def rules(self) -> TextRules:
-        return TextRules(self.opening_tokens, self.mask_digits, self.recase, self.whole_words)
+        return TextRules(self.opening_tokens, self.mask_digits, self.recase, self.whole_words, self.language)
 
 
 PRESETS = {
@@ -88,6 +92,10 @@ PRESETS["report"] = replace(
 def choose_settings(preset: str | None, like: TextPipeline | None, **flags: Any) -> Settings:
     """A preset, changed by those `flags` that aren't None."""
     given = {name: value for name, value in flags.items() if value is not None}
+    if "language" in given:
+        given["language"] = language_of(given["language"]).code
+        if like and given["language"] == like.language.code:
+            del given["language"]
     if (preset or "small") not in PRESETS:
         raise UserError(f"there is no preset {preset!r}; choose one of {', '.join(PRESETS)}")
     if given.get("filter", "basic") not in get_args(FilterRule):
@@ -100,6 +108,10 @@ def choose_settings(preset: str | None, like: TextPipeline | None, **flags: Any)
     if given.get("opening_tokens", 0) > MAX_OPENING_TOKENS:
         raise UserError(f"a model reads at most {MAX_OPENING_TOKENS} subwords; lower --opening-tokens")
     settings = replace(PRESETS[preset or "small"], **{"annotate": bool(like and like.is_annotated), **given})
+    if "vocab_size" not in given:
+        settings = replace(settings, vocab_size=max(settings.vocab_size, _LEAST_VOCAB_SIZES.get(settings.language, 0)))
+    if settings.annotate and (like.language.code if like else settings.language) != ENGLISH.code:
+        raise UserError("tags and facts come from an English parser; leave out --annotate, or --language")
     if settings.pretrained and settings.whole_words:
         raise UserError(f"--pretrained brings subwords, and --preset {preset} has whole words; leave out one of them")
     if settings.encoder != DOC2VEC and (unused := given.keys() & {"vector_dim", "vector_epochs"}):

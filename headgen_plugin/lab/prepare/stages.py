@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from headgen_plugin.files import StagedFolder, checksum, fingerprint, read_json, write_json
-from headgen_plugin.lab.prepare.directory import FORMAT_VERSION, MANIFEST
+from headgen_plugin.lab.prepare.directory import ENGLISH_FORMAT_VERSION, MANIFEST
 
 logger = logging.getLogger(__name__)
 
@@ -44,9 +44,9 @@ class Stages:
     def key(self, name: str) -> str:
         return self.done[name]["key"]
 
-    def finish(self, description: dict[str, Any]) -> None:
+    def finish(self, description: dict[str, Any], version: int = ENGLISH_FORMAT_VERSION) -> None:
         """Publish this run's files. A directory that has them all is left alone, since a model may be reading it."""
-        manifest = {"format_version": FORMAT_VERSION, **description, "checksums": self.checksums, "stages": self.done}
+        manifest = {"format_version": version, **description, "checksums": self.checksums, "stages": self.done}
         if not self._changed and manifest == self._earlier[self.staged.final]:
             shutil.rmtree(self.work)
         else:

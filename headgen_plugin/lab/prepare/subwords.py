@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from headgen_plugin.desk.inputs.pipeline import RULES_FILE, SUBWORDS_FILE
+from headgen_plugin.desk.text.languages import language_of
 from headgen_plugin.desk.text.subwords import Subwords
 from headgen_plugin.desk.text.t5_subwords import pretrained_subwords
 from headgen_plugin.desk.text.whole_words import WholeWords
@@ -18,9 +19,12 @@ def learn_subwords(job: Job, out: Path) -> None:
     write_json(out / RULES_FILE, job.settings.rules.as_json())
     if job.settings.pretrained:
         serialized = pretrained_subwords(job.settings.pretrained).serialized
+    elif job.settings.whole_words:
+        serialized = WholeWords.train(
+            _lines(job), job.settings.vocab_size, language_of(job.settings.language)
+        ).serialized
     else:
-        kind = WholeWords if job.settings.whole_words else Subwords
-        serialized = kind.train(_lines(job), job.settings.vocab_size).serialized
+        serialized = Subwords.train(_lines(job), job.settings.vocab_size).serialized
     (out / SUBWORDS_FILE).write_bytes(serialized)
 
 
