@@ -15,6 +15,10 @@ Model = Annotated[str, typer.Option(metavar="fast|best|BUNDLE", help="A built-in
 Bf16 = Annotated[bool, typer.Option("--bf16", help="Compute in bfloat16: faster for T5 on a CPU that has it.")]
 Int8 = Annotated[bool, typer.Option("--int8", help="Use 8-bit weights: faster for a large cGRU, and less exact.")]
 BatchSize = Annotated[int, typer.Option(min=1, metavar="N", help="How many articles are searched together.")]
+Jobs = Annotated[int, typer.Option(min=1, metavar="N", help="Worker processes. The results are the same.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Use this Dask scheduler's workers, not local ones.")
+]
 
 
 def write(
@@ -51,6 +55,8 @@ def write(
     headline_column: HeadlineColumn = None,
     id_column: IdColumn = None,
     int8: Int8 = False,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
 ) -> None:
     """Write a headline for each article. Plain text is one article."""
     from headgen_plugin.desk.output.bulk import write_file
@@ -74,6 +80,6 @@ def write(
     columns = Columns(article_column, headline_column, id_column)
     job = Job(files or [STDIN], encoding, columns, model, bf16, batch_size, options, int8)
     if out is None:
-        print_results(job, format or "text")
+        print_results(job, format or "text", jobs, scheduler)
     else:
-        write_file(job, out, format, overwrite)
+        write_file(job, out, format, overwrite, jobs, scheduler)

@@ -2,12 +2,16 @@ import csv
 import errno
 import json
 import os
+import resource
 import shutil
 from itertools import count
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from headgen_plugin import Headliner
+from headgen_plugin.desk.output import partial
 from headgen_plugin.desk.output.partial import PartialFile
 from headgen_plugin.desk.stages.check import review
 from headgen_plugin.lab.export.export import export
@@ -154,7 +158,7 @@ def test_half_a_record_is_dropped_and_the_rest_may_come_by_another_route(unfinis
         (lambda folder: (folder / "out.jsonl.partial").unlink(), "was removed or changed"),
         (lambda folder: (folder / "out.jsonl.progress").unlink(), "is in the way"),
         (lambda folder: (folder / "out.jsonl.progress").write_text("[]"), "is damaged"),
-        (lambda folder: (folder / "out.jsonl.progress").write_text('{"format_version": 2}'), "upgrade headgen"),
+        (lambda folder: (folder / "out.jsonl.progress").write_text('{"format_version": 3}'), "upgrade headgen"),
         (lambda folder: (folder / "out.jsonl").write_text("mine"), "out.jsonl exists"),
     ],
 )
@@ -225,3 +229,55 @@ def test_text_and_an_empty_corpus(corpus, tmp_path):
     assert (tmp_path / "test.hyp").read_text(encoding="utf-8").splitlines() == HEADLINES[:3]
     write(save_records(corpus, []), "--out", tmp_path / "none.csv")
     assert (tmp_path / "none.csv").read_text(encoding="utf-8-sig") == '"id","headline","warnings"\n'
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "fast.txt"])
+def test_a_run_that_the_first_release_began_is_finished_in_its_layout(name, tmp_path, searched):
+    folder = shutil.copytree(stored.STORED / "bulk", tmp_path / "bulk")
+    begun = (folder / f"{name}.partial").read_bytes()
+    command = (folder / "in.jsonl", *FLAGS, "--out", folder / name)
+    assert (
+        "another max_tokens (64)"
+        in write(*command, "--max-tokens", 9, "--model", "fast" if name == "fast.txt" else BUNDLE, status=2).err
+    )
+    stored.headgen("write", *command) if name == "fast.txt" else write(*command)
+    assert searched == ["2"]
+    assert (folder / name).read_bytes().startswith(begun)
+    if name == "out.csv":
+        assert [row["headline"] for row in table(folder / name)] == HEADLINES[:3]
+    elif name == "out.jsonl":
+        records = json_lines((folder / name).read_bytes())
+        assert [record["headline"] for record in records] == HEADLINES[:3]
+        assert len({(*record, *record["candidates"][0]) for record in records}) == 1
+
+
+def test_a_resumed_run_counts_the_warnings_of_every_attempt(tmp_path):
+    first = PartialFile(tmp_path / "out.txt")
+    first.start({"beam": 5}, b"", overwrite=False)
+    first.append(b"a\nb\n", 2, ["doubtful", "doubtful"])
+    second = PartialFile(tmp_path / "out.txt")
+    second.start({"beam": 5}, b"", overwrite=False)
+    second.append(b"c\n", 1, ["doubtful", "article_cut"])
+    assert second.counts == {"doubtful": 3, "article_cut": 1}
+
+
+@pytest.mark.parametrize("copies", [1, 20], ids=["buffered", "written"])
+def test_a_disk_that_fills_while_the_input_is_copied_is_named(copies, tmp_path):
+    corpus = save_records(tmp_path / "in.jsonl", RECORDS[:1] * copies)
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, usual[1]))
+    try:
+        run = write(corpus, "--out", tmp_path / "out.csv", status=2)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert f"can't copy the input into {tmp_path} (File too large); make room there" in run.err
+    assert list(contents(tmp_path)) == ["in.jsonl"]
+
+
+def test_the_lock_is_released_before_it_is_removed_as_windows_demands(tmp_path, monkeypatch):
+    lock, held, unlink = FileLock(tmp_path / "out.csv.partial.lock"), [], Path.unlink
+    monkeypatch.setattr(partial, "FileLock", lambda path: lock)
+    with PartialFile(tmp_path / "out.csv").locked():
+        monkeypatch.setattr(Path, "unlink", lambda path, **named: (held.append(lock.is_locked), unlink(path, **named)))
+    assert held[-1] is False
+    assert contents(tmp_path) == {}

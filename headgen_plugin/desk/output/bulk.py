@@ -1,72 +1,77 @@
-"""`headgen write --out`: a whole archive into one file, by a run that can be killed and resumed."""
+"""`--out`: a whole archive into one file, by a run that can be killed and resumed."""
 
 import logging
 import os
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryFile
+from typing import Any
 
 from tqdm import tqdm
 
-from headgen_plugin.desk.bundle.folder import Bundle
-from headgen_plugin.desk.output.formats import LAYOUTS, Format, Layout, encode, format_of
-from headgen_plugin.desk.output.job import STDIN, Job
+from headgen_plugin.desk.output.base_job import STDIN, BaseJob
+from headgen_plugin.desk.output.formats import Format, Layout, encode, format_of
 from headgen_plugin.desk.output.partial import PartialFile
-from headgen_plugin.desk.output.spool import Spool
+from headgen_plugin.desk.output.running import Done, outcomes
+from headgen_plugin.desk.output.spool import Spool, scratch_file
 from headgen_plugin.errors import UserError
 
 logger = logging.getLogger(__name__)
 _SECONDS_BETWEEN_LOG_LINES = 30
 
 
-def write_file(job: Job, out: Path, format: Format | None, overwrite: bool) -> None:
-    """`format` is None to go by the file's name."""
+def write_file(
+    job: BaseJob[Any], out: Path, format: Format | None, overwrite: bool, jobs: int = 1, scheduler: str | None = None
+) -> Counter[str]:
+    """`format` is None to go by the file's name. It returns how often each of the job's codes occurs in the file."""
     if out == STDIN or (out.exists() and not out.is_file()):
         raise UserError(f"--out takes a file, and {out} isn't one; name a file, or leave out --out to print")
     format = format or format_of(out)
     file = PartialFile(out.resolve() if out.is_symlink() else out)
     _check_apart(job, file)
-    model = Bundle(job.model).fingerprint
+    description = job.description()  # It finds a missing model before a long input is read.
     file.final.parent.mkdir(parents=True, exist_ok=True)
-    with file.locked(), TemporaryFile(dir=file.final.parent) as scratch:
+    with file.locked(), scratch_file(file.final.parent) as scratch:
         with tqdm(job.articles(), "Reading", unit=" articles", leave=False, disable=None) as articles:
-            spool = Spool(articles, scratch)
-        layout = LAYOUTS[format](spool.columns, job.options.candidates)
-        run = {"input": spool.checksum, "model": model, "format": format, "bf16": job.bf16, **asdict(job.options)}
-        run["int8"] = job.int8 or None  # As in a run that an earlier release began, which has no such key.
-        file.start(run, encode(layout.file_mark + layout.header()), overwrite)
-        with closing(file):
-            _write_rest(job, spool, layout, file)
+            spool = Spool(articles, scratch, job.reads_headlines, file.final.parent)
+        run = {"input": spool.checksum, "format": format}
+        if earlier := file.unfinished():
+            resuming = job.resuming(earlier)
+            settled = resuming.description()
+            if not overwrite or file.can_resume(run | settled):
+                job, description = resuming, settled
+        layout = job.layout(format, spool.columns)
+        file.start(run | description, encode(layout.file_mark + layout.header()), overwrite)
+        batches = spool.batches(file.records, job.batch_size)
+        with closing(file), closing(outcomes(job, batches, jobs, scheduler)) as done:
+            _write_rest(job, done, spool.count, layout, file)
             file.publish()
+    if file.counts:
+        counts = ", ".join(f"{count:,} {code}" for code, count in file.counts.most_common())
+        logger.info("%s in this run: %s.", job.counted, counts)
     logger.info("Wrote %s records to %s.", f"{file.records:,}", out)
-    if format != "text" and (renamed := layout.name("headline")) != "headline":
-        logger.info("The input has a headline column of its own, so the new headlines are in %s.", renamed)
+    for remark in layout.remarks():
+        logger.info(remark)
+    return file.counts
 
 
-def _write_rest(job: Job, spool: Spool, layout: Layout, file: PartialFile) -> None:
+def _write_rest(job: BaseJob[Any], done: Iterable[Done], total: int, layout: Layout[Any], file: PartialFile) -> None:
     if file.records:
-        logger.info("Resuming after record %s of %s.", f"{file.records:,}", f"{spool.count:,}")
-    headliner = job.load()
-    warnings: Counter[str] = Counter()
+        logger.info("Resuming after record %s of %s.", f"{file.records:,}", f"{total:,}")
     pause = 0.1 if sys.stderr.isatty() else _SECONDS_BETWEEN_LOG_LINES
-    with tqdm(desc="Writing", total=spool.count, initial=file.records, unit=" articles", mininterval=pause) as bar:
-        for batch in spool.batches(file.records, job.batch_size):
-            results = headliner.write_batch(batch, job.options)
-            records = map(layout.record, results, [article.fields for article in batch])
-            file.append(encode("".join(records)), len(batch))
-            for result in results:
-                warnings.update(warning.partition(":")[0] for warning in result.warnings)
-                for note in layout.notes(result):
+    with tqdm(desc=job.activity, total=total, initial=file.records, unit=" articles", mininterval=pause) as bar:
+        for batch, found in done:
+            records = map(layout.record, found, [article.fields for article in batch])
+            file.append(encode("".join(records)), len(batch), [code for each in found for code in job.codes(each)])
+            for outcome in found:
+                for note in layout.notes(outcome):
                     bar.write(note, file=sys.stderr)
             bar.update(len(batch))
-    if warnings:
-        logger.info("Warnings in this run: %s.", ", ".join(f"{n:,} {code}" for code, n in warnings.most_common()))
 
 
-def _check_apart(job: Job, file: PartialFile) -> None:
+def _check_apart(job: BaseJob[Any], file: PartialFile) -> None:
     """Files are compared by identity, since links and `< FILE` give one file several names."""
     inputs = [path.stat() for path in job.files() if path.exists()]
     if STDIN in job.inputs:

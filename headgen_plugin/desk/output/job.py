@@ -1,29 +1,30 @@
 """What one `headgen write` was asked to do."""
 
 import gc
-import logging
-import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
+from headgen_plugin.desk.bundle.folder import BUILT_IN_NAMES, Bundle
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.columns import Columns
-from headgen_plugin.desk.corpus.readers import read_articles, read_stream, source_files
+from headgen_plugin.desk.output.base_job import STDIN, BaseJob
+from headgen_plugin.desk.output.formats import LAYOUTS, FirstJsonLines, Format, Layout
+from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.options import Options
-from headgen_plugin.errors import UserError
+from headgen_plugin.desk.stages.results import Result
 
 if TYPE_CHECKING:
     from headgen_plugin.desk.bundle.headliner import Headliner
 
-STDIN = Path("-")
-logger = logging.getLogger(__name__)
+__all__ = ["STDIN", "Job"]
+_FIRST_OPTIONS = 12
+"""So many of `Options`' fields are in every stored run."""
 
 
 @dataclass(frozen=True)
-class Job:
+class Job(BaseJob[Result]):
     inputs: Sequence[Path]
     encoding: str
     columns: Columns
@@ -32,29 +33,46 @@ class Job:
     batch_size: int
     options: Options
     int8: bool = False
+    whole_results: bool = True
+    """False to finish a run whose JSON records so far have only the first release's fields."""
 
-    def __post_init__(self) -> None:
-        if self.inputs.count(STDIN) > 1:
-            raise UserError("standard input can be read only once; give - once")
-        self.files()
+    activity = "Writing"
+    counted = "Warnings"
 
-    def files(self) -> list[Path]:
-        """Every file that is read by name."""
-        return source_files([path for path in self.inputs if path != STDIN])
+    def description(self) -> dict[str, Any]:
+        options, usual = asdict(self.options), asdict(Options())
+        options |= {name: None for name in list(usual)[_FIRST_OPTIONS:] if options[name] == usual[name]}
+        return {
+            "model": Bundle(self.model).fingerprint,
+            "bf16": self.bf16,
+            **options,
+            "int8": self.int8 or None,
+            "whole_results": self.whole_results or None,
+        }
 
-    def articles(self) -> Iterator[Article]:
-        for is_stdin, paths in groupby(self.inputs, lambda path: path == STDIN):
-            if not is_stdin:
-                yield from read_articles(list(paths), encoding=self.encoding, columns=self.columns)
-                continue
-            if sys.stdin.isatty():
-                logger.info("Paste an article, then press Ctrl-D on a line of its own.")
-            yield from read_stream(sys.stdin.buffer, "stdin", encoding=self.encoding, columns=self.columns)
+    def resuming(self, earlier: Mapping[str, Any]) -> Self:
+        return replace(self, whole_results=bool(earlier.get("whole_results")))
 
-    def load(self) -> "Headliner":
-        # torch takes seconds to import, and a mistake in the input shouldn't wait for it.
+    def portable(self) -> Self:
+        return replace(
+            self, inputs=(), model=self.model if self.model in BUILT_IN_NAMES else str(Path(self.model).resolve())
+        )
+
+    def layout(self, format: Format, columns: Sequence[str]) -> Layout[Result]:
+        kind = FirstJsonLines if format == "jsonl" and not self.whole_results else LAYOUTS[format]
+        return kind(columns, self.options.candidates)
+
+    def codes(self, outcome: Result) -> Iterable[str]:
+        return [warning.partition(":")[0] for warning in outcome.warnings]
+
+    def start(self, threads: int | None) -> Callable[[Sequence[Article], Effort], list[Result]]:
+        headliner = self.load(threads)
+        return lambda articles, effort: headliner.write_batch(articles, self.options)
+
+    def load(self, threads: int | None = None) -> "Headliner":
+        # A mistake in the input shouldn't wait for the engine to be imported.
         from headgen_plugin.desk.bundle.headliner import Headliner
 
         headliner = Headliner.load(self.model, bf16=self.bf16, int8=self.int8)
-        gc.freeze()  # Otherwise every full collection walks all of torch's objects, and so does the exit.
+        gc.freeze()  # Otherwise every full collection walks all of the model's tables, and so does the exit.
         return headliner

@@ -3,18 +3,28 @@
 import json
 import os
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import BLOCK, check_version, write_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has no `counts`."""
 _AFRESH = "give --overwrite to start afresh"
+
+
+class _Progress(NamedTuple):
+    run: dict[str, Any]
+    records: int
+    size: int
+    crc: int
+    counts: Counter[str]
 
 
 class PartialFile:
@@ -26,6 +36,7 @@ class PartialFile:
             final.with_name(f"{final.name}.{ending}") for ending in ("partial", "progress", "partial.lock")
         )
         self.records = self._bytes = self._crc = 0
+        self.counts = Counter[str]()
         self._run: Mapping[str, Any] = {}
 
     @property
@@ -39,44 +50,60 @@ class PartialFile:
             held = FileLock(self._lock).acquire(blocking=False)
         except Timeout:
             raise UserError(f"another run is writing {self.final}; wait for it, or choose another --out") from None
-        with held:
-            try:
+        try:
+            with held:
                 yield
-            finally:
+        finally:
+            # Windows removes no file that is open: ours until it was released, or by now the next run's.
+            with suppress(PermissionError):
                 self._lock.unlink(missing_ok=True)
+
+    def unfinished(self) -> dict[str, Any] | None:
+        """The description of the run that has left records here, if there is one and its note can be read."""
+        with suppress(UserError, FileNotFoundError):
+            saved = self._read_progress()
+            return saved.run if saved.records else None
+        return None
+
+    def can_resume(self, run: Mapping[str, Any]) -> bool:
+        try:
+            return self._resumable(run) is not None
+        except UserError:
+            return False
 
     def start(self, run: Mapping[str, Any], header: bytes, overwrite: bool) -> None:
         """Carry on from an unfinished run with the same description, or begin with the header."""
-        self._run = json.loads(json.dumps(run))
+        self._run = run
         try:
-            resumed = self._resume()
+            saved = self._resumable(run)
         except UserError:
             if not overwrite:
                 raise
-            resumed = False
+            saved = None
         if self.final.exists() and not overwrite:
             raise UserError(f"{self.final} exists; choose another --out, or give --overwrite to replace it")
-        if not resumed:
-            self._save_progress()
-        with self.path.open("ab") as file:
-            file.truncate(self._bytes)
-        if not resumed:
+        with self._writing():
+            if saved:
+                _, self.records, self._bytes, self._crc, self.counts = saved
+            else:
+                self._save_progress()
+            with self.path.open("ab") as file:
+                file.truncate(self._bytes)
+        if not saved:
             self.append(header, 0)
 
-    def append(self, content: bytes, records: int) -> None:
-        try:
+    def append(self, content: bytes, records: int, codes: Iterable[str] = ()) -> None:
+        """`codes` are added to `counts`, which a resumed run carries on."""
+        with self._writing():
             with self.path.open("ab") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())  # The note must never count what a power cut could still take.
             self.records += records
+            self.counts.update(codes)
             self._bytes += len(content)
             self._crc = zlib.crc32(content, self._crc)
             self._save_progress()
-        except OSError as error:
-            raise UserError(
-                f"can't write {self.path} ({error.strerror}); mend that, and repeat the command to resume"
-            ) from error
 
     def publish(self) -> None:
         self.path.replace(self.final)
@@ -88,40 +115,61 @@ class PartialFile:
             self.path.unlink(missing_ok=True)
             self._progress.unlink(missing_ok=True)
 
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise UserError(
+                f"can't write {self.path} ({error.strerror}); mend that, and repeat the command to resume"
+            ) from error
+
     def _save_progress(self) -> None:
-        done = {"records": self.records, "bytes": self._bytes, "crc32": self._crc}
+        done = {"records": self.records, "bytes": self._bytes, "crc32": self._crc, "counts": self.counts}
         write_json(self._progress, {"format_version": FORMAT_VERSION, "run": self._run, **done})
 
-    def _resume(self) -> bool:
+    def _resumable(self, run: Mapping[str, Any]) -> _Progress | None:
+        """How far this run got, if it has begun. Whatever else is in its place is an error."""
         if not self._progress.exists():
             if self.path.exists():
                 raise UserError(f"{self.path} is in the way, with no {self._progress.name}; move it, or {_AFRESH}")
-            return False
-        run, records, size, crc = self._read_progress()
-        if not records:
-            return False
-        if changed := [name for name, value in self._run.items() if run.get(name) != value]:
-            earlier = ", ".join(name if name in ("input", "model") else f"{name} ({run.get(name)})" for name in changed)
+            return None
+        saved = self._read_progress()
+        if not saved.records:
+            return None
+        if differences := _differences(saved.run, json.loads(json.dumps(run))):
             raise UserError(
-                f"{self.path} holds {records:,} records of an unfinished run with another {earlier}; "
+                f"{self.path} holds {saved.records:,} records of an unfinished run with another {differences}; "
                 f"repeat that run's command to resume it, choose another --out, or {_AFRESH}"
             )
+        size, crc = saved.size, saved.crc
         if not self.path.exists() and _crc(self.final, size) == crc and self.final.stat().st_size == size:
             self.final.rename(self.path)  # The run was killed in the middle of `publish`.
         if _crc(self.path, size) != crc:
             raise UserError(f"{self.path} was removed or changed, so its run can't be resumed; {_AFRESH}")
-        self.records, self._bytes, self._crc = records, size, crc
-        return True
+        return saved
 
-    def _read_progress(self) -> tuple[dict[str, Any], int, int, int]:
+    def _read_progress(self) -> _Progress:
         try:
             saved = json.loads(self._progress.read_bytes())
             check_version(self._progress, saved["format_version"], FORMAT_VERSION)
-            return dict(saved["run"]), int(saved["records"]), int(saved["bytes"]), int(saved["crc32"])
+            counts = Counter({code: int(count) for code, count in dict(saved.get("counts", {})).items()})
+            return _Progress(
+                dict(saved["run"]), int(saved["records"]), int(saved["bytes"]), int(saved["crc32"]), counts
+            )
         except UserError:
             raise
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(f"{self._progress} is damaged, so its run can't be resumed; {_AFRESH}") from error
+
+
+def _differences(earlier: Mapping[str, Any], run: Mapping[str, Any]) -> str:
+    """The settings that differ, each with its earlier value unless that is a checksum."""
+    changed = {name: earlier.get(name) for name in {**run, **earlier} if earlier.get(name) != run.get(name)}
+    return ", ".join(
+        name if name in ("input", "model") else f"{name} ({'not given' if value is None else value})"
+        for name, value in changed.items()
+    )
 
 
 def _crc(path: Path, size: int) -> int | None:

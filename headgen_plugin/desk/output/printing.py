@@ -1,25 +1,32 @@
 """Results on standard output, as soon as each batch is done."""
 
 import sys
-from dataclasses import asdict
+from collections import Counter
+from contextlib import closing
 from itertools import chain
+from typing import Any
 
-from headgen_plugin.desk.output.formats import LAYOUTS, Format, encode
-from headgen_plugin.desk.output.job import Job
+from headgen_plugin.desk.output.base_job import BaseJob
+from headgen_plugin.desk.output.formats import Format, encode
+from headgen_plugin.desk.output.running import batched, outcomes
 
 
-def print_results(job: Job, format: Format) -> None:
-    layout, articles = LAYOUTS[format]((), job.options.candidates), job.articles()
+def print_results(job: BaseJob[Any], format: Format, jobs: int = 1, scheduler: str | None = None) -> Counter[str]:
+    """It returns how often each of the job's codes occurred."""
+    layout, articles = job.layout(format, ()), job.articles()
+    header, counts = layout.header(), Counter[str]()
     first = next(articles, None)
     if first is None:
-        _print(layout.header())
-        return
-    results = job.load().write_many(chain([first], articles), batch_size=job.batch_size, **asdict(job.options))
-    _print(layout.header())
-    for result in results:
-        _print(layout.record(result, {}))
-        for note in layout.notes(result):
-            print(note, file=sys.stderr)
+        _print(header)
+        return counts
+    with closing(outcomes(job, batched(chain([first], articles), job.batch_size), jobs, scheduler)) as done:
+        for outcome in chain.from_iterable(found for _, found in done):
+            _print(header + layout.record(outcome, {}))
+            header = ""  # It waited for the first record, so that a model that fails to load prints nothing.
+            counts.update(job.codes(outcome))
+            for note in layout.notes(outcome):
+                print(note, file=sys.stderr)
+    return counts
 
 
 def _print(text: str) -> None:

@@ -1,32 +1,54 @@
-"""A bulk run's input, read once to its end before any headline is written."""
+"""A bulk run's input, read once to its end before any work is done."""
 
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO
 
 from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.errors import UserError
+
+
+@contextmanager
+def scratch_file(folder: Path) -> Iterator[IO[bytes]]:
+    """A file with no name, so that no kill can leave it behind."""
+    scratch = TemporaryFile(dir=folder)  # noqa: SIM115
+    try:
+        yield scratch
+    finally:
+        with suppress(OSError):  # On a full disk, closing fails again over what was to be thrown away.
+            scratch.close()
 
 
 class Spool:
     """The articles, copied to a scratch file.
 
     The copy finds a bad record before hours are spent, gives the header every column and the progress bar its total,
-    and tells whether a resumed run has the same input, even from a pipe.
+    and tells whether a resumed run has the same input, even from a pipe. It holds the articles' `headlines` only if
+    asked, and `folder` is where it lies.
     """
 
-    def __init__(self, articles: Iterable[Article], scratch: IO[bytes]) -> None:
-        self._scratch = scratch
+    def __init__(
+        self, articles: Iterable[Article], scratch: IO[bytes], headlines: bool = False, folder: Path = Path()
+    ) -> None:
+        self._scratch, self._folder = scratch, folder
         self.count = 0
         digest = hashlib.sha256()
         columns: dict[str, None] = {}
         for article in articles:
-            line = json.dumps([article.id, article.text, article.sentences, dict(article.fields)]).encode() + b"\n"
-            scratch.write(line)
+            record = [article.id, article.text, article.sentences, dict(article.fields)]
+            line = json.dumps([*record, *(article.headlines if headlines else ())]).encode() + b"\n"
+            with self._writing():
+                scratch.write(line)
             digest.update(line)
             columns.update(dict.fromkeys(article.fields))
             self.count += 1
+        with self._writing():
+            scratch.flush()
         self.columns = list(columns)
         self.checksum = digest.hexdigest()
 
@@ -34,7 +56,17 @@ class Spool:
         """The articles after the first `start`."""
         self._scratch.seek(0)
         articles = (
-            Article(id, text, sentences=None if sentences is None else tuple(sentences), fields=fields)
-            for id, text, sentences, fields in map(json.loads, islice(self._scratch, start, None))
+            Article(id, text, tuple(headlines), None if sentences is None else tuple(sentences), fields)
+            for id, text, sentences, fields, *headlines in map(json.loads, islice(self._scratch, start, None))
         )
         return iter(lambda: list(islice(articles, size)), [])
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise UserError(
+                f"can't copy the input into {self._folder.absolute()} ({error.strerror}); make room there for twice "
+                "the input's uncompressed size, or choose an --out on another disk"
+            ) from error
