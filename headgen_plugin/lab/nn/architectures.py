@@ -2,16 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.metadata import entry_points
 from itertools import product
 from typing import Any
 
+from headgen_plugin.errors import UserError
 from headgen_plugin.lab.nn.config import Config, ModelConfig, T5Config
 
 THESIS, REPORT = "Douma 2018", "Alifimoff 2016"
+ENTRY_POINTS = "headgen.architectures"
 
 
 @dataclass(frozen=True)
 class Architecture:
+    """A row of the table: what one value of `--arch` means."""
+
     config: Config
     recipe: Mapping[str, Any]
     """Defaults for fairseq-train's own flags."""
@@ -22,6 +28,8 @@ class Architecture:
     paper: str = THESIS
     preset: str = "thesis"
     """The preset of `headgen prepare` that it is sized for."""
+    package: str = ""
+    """The installed package that added it. Empty for headgen's own."""
 
 
 THESIS_RECIPE = {
@@ -140,3 +148,39 @@ ARCHITECTURES = {
     **_arnn_stacks(),
     "sent2vec_t5": Architecture(T5Config(), T5_RECIPE, {"lr": [0.0003]}, section="after 4.1", preset="small"),
 }
+"""headgen's own rows, and those registered so far. `all_architectures` also has those of installed packages."""
+
+
+def all_architectures() -> dict[str, Architecture]:
+    """The table, with the rows that installed packages add."""
+    _run_entry_points()
+    return ARCHITECTURES
+
+
+def find_architecture(name: str, package: str = "") -> Architecture:
+    """The row called `name`. `package` is where a stored model says that it came from.
+
+    Both come from a file, so they are only looked up and quoted. What is imported depends on what is installed.
+    """
+    if name in ARCHITECTURES or name in all_architectures():
+        return ARCHITECTURES[name]
+    if package:
+        raise UserError(f"the architecture {name!r} comes from the package {package!r}; install it, if you trust it")
+    raise UserError(f"this headgen has no architecture {name}; install the package that adds it, or upgrade headgen")
+
+
+@cache
+def _run_entry_points() -> None:
+    for entry in sorted(entry_points(group=ENTRY_POINTS), key=lambda entry: entry.value):
+        package, before = entry.dist.name if entry.dist else entry.name, set(ARCHITECTURES)
+        try:
+            # An entry point is a function that registers rows, or a module that does so as it is imported.
+            if callable(register := entry.load()):
+                register()
+        except Exception as error:
+            raise UserError(
+                f"the package {package} failed to add its architectures, in {entry.value} "
+                f"({type(error).__name__}: {error}); mend it, or run pip uninstall {package}"
+            ) from error
+        for name in ARCHITECTURES.keys() - before:
+            ARCHITECTURES[name] = replace(ARCHITECTURES[name], package=package)
