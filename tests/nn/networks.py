@@ -13,10 +13,13 @@ from headgen_plugin.lab.nn.config import ModelConfig
 from tests.parsing import toy_parser
 
 EVERY_PART = {"copy": True, "copy_hints": True, "length_input": True, "tie_embeddings": True}
+ARNNS = ("arnn_gru_2x256", "arnn_lstm_3x512", "arnn_gru_3x256_small", "arnn_lstm_2x512_small")
+"""Each cell at each depth and in each form. The other twelve only mix these, at widths that the tests replace."""
+DISTINCT = [name for name in ARCHITECTURES if not name.startswith("arnn_") or name in ARNNS]
 CONFIGS = {
-    name: replace(architecture.config, embed_dim=6, hidden_dim=5)
-    for name, architecture in ARCHITECTURES.items()
-    if isinstance(architecture.config, ModelConfig)
+    name: replace(ARCHITECTURES[name].config, embed_dim=6, hidden_dim=5)
+    for name in DISTINCT
+    if isinstance(ARCHITECTURES[name].config, ModelConfig)
 }
 CONFIGS |= {
     "sigmoid gate": replace(CONFIGS["dual_att_mlp"], combine_gate="sigmoid"),
@@ -32,7 +35,7 @@ CONFIGS |= {
 }
 T5S = [
     f"{name} {tying} {rank}"
-    for name in ARCHITECTURES
+    for name in DISTINCT
     if name not in CONFIGS
     for tying in ("tied", "untied")
     for rank in (0, 2)
@@ -61,7 +64,7 @@ def with_extras(pipeline, articles):
     """Inputs that any model can read."""
     with toy_parser():
         kinds = ("text", "tags", "facts") if pipeline.is_annotated else ()
-        return list(map(extended, pipeline.inputs(articles), (pipeline.extras(own, kinds) for own in articles)))
+        return list(map(extended, pipeline.inputs(articles), (pipeline.extras(text, kinds) for text in articles)))
 
 
 def inputs(pipeline, pairs=PAIRS):

@@ -6,13 +6,10 @@ from functools import partial
 import pytest
 import torch
 
-from headgen_plugin.desk.text.subwords import PAD
-from headgen_plugin.lab.nn import attention, decoder, repeated
 from headgen_plugin.lab.nn.batch import collate
 from headgen_plugin.lab.nn.bidirectional import Bidirectional
 from headgen_plugin.lab.nn.compiling import compile_decoder
 from headgen_plugin.lab.nn.config import ModelConfig
-from headgen_plugin.lab.nn.copying import PROBABILITY_FLOOR, CopyGate
 from headgen_plugin.lab.nn.dropout import Dropout
 from headgen_plugin.lab.nn.loss import coverage_penalty, negative_log_likelihood
 from tests.nn.networks import CONFIGS, PAIRS, inputs, previous, random_network
@@ -40,33 +37,18 @@ def test_the_packed_scan_is_torch_s_gru(layers, lengths):
     direction = torch.randn(*mask.shape, 8, dtype=torch.double)
     packed, padded = reader.packed(values, mask), reader.padded(values, mask) * mask[..., None]
     torch.testing.assert_close(packed, padded)
-    found, expected = (torch.autograd.grad(own, [values, *reader.parameters()], direction) for own in (packed, padded))
-    torch.testing.assert_close(found, expected)
+    leaves = [values, *reader.parameters()]
+    torch.testing.assert_close(*(torch.autograd.grad(result, leaves, direction) for result in (packed, padded)))
 
 
-@pytest.mark.parametrize("name", ["every part", "three gated sentences", "ras_lstm", "abs", "arnn_gru_2x256"])
-def test_one_product_after_the_loop_gives_autograd_s_gradients(name, pipeline, monkeypatch):
-    network, batch = random_network(CONFIGS[name], pipeline), inputs(pipeline)
-    found = loss_and_gradients(network, *batch)
-    for module in repeated, attention:
-        monkeypatch.setattr(module, "repeated", lambda matrix: lambda rows: rows @ matrix)
-    monkeypatch.setattr(decoder, "repeated_linear", lambda *weights: lambda x: torch.nn.functional.linear(x, *weights))
-    monkeypatch.setattr(Bidirectional, "packed", Bidirectional.padded)
-    close(found, loss_and_gradients(network, *batch))
-
-
-def test_copying_in_logarithms_gives_the_mixture_s_values_and_gradients():
-    """A subword occurs twice, and others lie below the floor, in the source and outside it."""
-    torch.manual_seed(0)
-    gate, tokens = CopyGate(4), torch.tensor([[5, 6, 5, PAD], [7, 4, PAD, PAD]])
-    logits, weights = torch.randn(2, 3, 9), torch.rand(2, 3, 4).softmax(2)
-    logits[..., 7:], weights[1, 0, 0] = -50, 0
-    leaves = [tensor.requires_grad_() for tensor in (torch.randn(2, 3, 4), logits, weights)]
-    copied = torch.sigmoid(-gate.switch(leaves[0])) * weights * (tokens != PAD)[:, None]
-    mixture = (1 - copied.sum(2, keepdim=True)) * logits.softmax(2) + copied @ torch.eye(9)[tokens]
-    both, direction = (gate(*leaves, tokens)[0], mixture.clamp_min(PROBABILITY_FLOOR).log()), torch.randn(2, 3, 9)
-    close(*both)
-    close(*(torch.autograd.grad(own, leaves, direction) for own in both))
+@pytest.mark.parametrize("cell", ["gru", "lstm"])
+def test_torch_s_recurrent_layers_stay_in_float32_under_autocast(cell):
+    """Even when the layer before them gave bfloat16."""
+    reader, mask = Bidirectional(3, ModelConfig(hidden_dim=4, cell=cell)), torch.ones(2, 5, dtype=torch.bool)
+    values = torch.randn(2, 5, 3).bfloat16()
+    with torch.autocast("cpu", torch.bfloat16):
+        found = reader.padded(values, mask)
+    torch.testing.assert_close(found, reader.padded(values.float(), mask))
 
 
 def test_dropout_keeps_its_rate_and_the_mean_and_only_acts_in_training():
@@ -77,15 +59,6 @@ def test_dropout_keeps_its_rate_and_the_mean_and_only_acts_in_training():
     assert dropped.all(1).float().mean() == pytest.approx(0.3**4, abs=0.001)
     assert dropout(ones[:, :3].T).mean() == pytest.approx(1, abs=0.005)
     assert dropout.eval()(ones).equal(ones)
-
-
-def test_a_graph_that_is_kept_gives_the_same_gradient_twice():
-    matrix, rows = torch.randn(3, 3, requires_grad=True), torch.randn(2, 3)
-    product = repeated.repeated(matrix)
-    loss = product(product(rows)).sum()
-    [expected] = torch.autograd.grad((rows @ matrix @ matrix).sum(), matrix)
-    for _ in range(2):
-        close(torch.autograd.grad(loss, matrix, retain_graph=True)[0], expected)
 
 
 def test_the_compiled_loop_gives_the_eager_one_s_gradients_for_any_shape(pipeline):

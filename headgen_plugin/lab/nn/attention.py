@@ -9,42 +9,54 @@ from torch.nn import functional
 
 from headgen_plugin.desk.inputs.pipeline import MAX_OPENING_TOKENS
 from headgen_plugin.lab.nn.batch import Encoded
-from headgen_plugin.lab.nn.repeated import Product, repeated, repeated_linear
 
 RAS_WIDTH = 5
+Scorer = Callable[[Tensor], Tensor]
+"""From a query [B, query] to the energies e [B, S]."""
 Reader = Callable[[Tensor, Tensor | None], tuple[Tensor, Tensor]]
+"""From a query, and any addition [B, S] to its energies, to the context and the weights."""
 
 
 class Memory(NamedTuple):
-    """An encoded source with its keys, which are computed once per article."""
+    """An encoded source, and the part of its energies that no query changes, which is computed once per article."""
 
     annotations: Tensor
+    """[B, S, annotation] what the context is a weighted mean of."""
     mask: Tensor
     tokens: Tensor
     keys: Tensor
+    """[B, S, any width] what a query is compared with."""
 
     def select(self, rows: Tensor) -> "Memory":
         return Memory(*(part.index_select(0, rows) for part in self))
 
 
 class BaseAttention(nn.Module):
-    """α = softmax(e), c = Σ α_j h_j. Left as it is, e is zero: the context of a source of one position is that."""
+    """The part that all attentions share: from energies to weights, and from weights to a context (section 2.3.3.3).
+
+    A subclass says what the energies are, in `remember` and `scorer`. This class gives every position the same
+    energy, which suits the models whose encoder has already pooled the source into one position.
+    """
 
     def remember(self, encoded: Encoded) -> Memory:
-        return Memory(*encoded, encoded.annotations)
+        """A source with its keys. It is called once per article."""
+        return Memory(*encoded, keys=encoded.annotations)
 
-    def scorer(self, memory: Memory) -> Product:
-        """From a query [B, query] to the energies e [B, S]."""
+    def scorer(self, memory: Memory) -> Scorer:
+        """The function that gives a query's energies over this memory."""
         return lambda query: torch.zeros_like(memory.mask, dtype=torch.float32)
 
     def reader(self, memory: Memory) -> Reader:
-        """`forward` on one memory, for all the steps of a headline."""
-        score, mix, padding = self.scorer(memory), repeated(memory.annotations), ~memory.mask
+        """The function that attends to this memory, which a decoder calls at each step."""
+        score, annotations, padding = self.scorer(memory), memory.annotations, ~memory.mask
 
         def read(query: Tensor, bias: Tensor | None) -> tuple[Tensor, Tensor]:
-            energies = score(query).float() if bias is None else score(query).float() + bias
-            weights = energies.masked_fill(padding, -torch.inf).softmax(1)
-            return mix(weights[:, None]).squeeze(1), weights
+            energies = score(query).float()
+            if bias is not None:
+                energies = energies + bias
+            weights = energies.masked_fill(padding, -torch.inf).softmax(1)  # α_j = exp e_j / Σ_k exp e_k
+            context = weights[:, None].to(annotations.dtype) @ annotations  # c = Σ_j α_j h_j
+            return context.squeeze(1), weights
 
         return read
 
@@ -54,39 +66,34 @@ class BaseAttention(nn.Module):
 
 
 class Attention(BaseAttention):
-    """e_j = v · tanh(U s' + W h_j + b) (section 2.3.3.3); `query` is U, `key` W and b, `energy` v.
-
-    tanh(x) is computed as 2 sigmoid(2x), which is several times faster on a CPU. The softmax cancels the missing -1.
-    """
+    """The thesis's additive attention (section 2.3.3.3): e_j = v_a · tanh(U_a s' + W_a h_j + b)."""
 
     def __init__(self, hidden_dim: int, width: int = 0) -> None:
         super().__init__()
         width = width or 2 * hidden_dim
-        self.query = nn.Linear(hidden_dim, width, bias=False)
-        self.key = nn.Linear(2 * hidden_dim, width)
-        self.energy = nn.Linear(width, 1, bias=False)
+        self.query = nn.Linear(hidden_dim, width, bias=False)  # U_a
+        self.key = nn.Linear(2 * hidden_dim, width)  # W_a and b
+        self.energy = nn.Linear(width, 1, bias=False)  # v_a
 
     def remember(self, encoded: Encoded) -> Memory:
-        keys = 2 * at_real_positions(self.key, encoded)
+        keys = self.key(encoded.annotations)
+        # Autocast would otherwise make a new copy of the annotations at every step.
         return Memory(encoded.annotations.to(keys.dtype), encoded.mask, encoded.tokens, keys)
 
-    def scorer(self, memory: Memory) -> Product:
-        project = repeated_linear(self.query.weight)
-        return lambda query: (
-            2 * self.energy(torch.add(memory.keys, project(query)[:, None], alpha=2).sigmoid_())[..., 0]
-        )
+    def scorer(self, memory: Memory) -> Scorer:
+        return lambda query: self.energy(torch.tanh(self.query(query)[:, None] + memory.keys)).squeeze(2)
 
 
 class DotAttention(BaseAttention):
-    """e_j = k_j · q. It is divided by the root of their width, which changes only how large the weights start."""
+    """Dot-product attention: e_j = k_j · q / √width. The division changes only how large the energies start."""
 
-    def scorer(self, memory: Memory) -> Product:
-        product = repeated(memory.keys.mT * memory.keys.size(2) ** -0.5)
-        return lambda query: product(query[:, None]).squeeze(1)
+    def scorer(self, memory: Memory) -> Scorer:
+        keys = memory.keys.mT * memory.keys.size(2) ** -0.5
+        return lambda query: (query[:, None].to(keys.dtype) @ keys).squeeze(1)
 
 
 class ConvolvedAttention(DotAttention):
-    """RAS (section 3.2): the keys z are a convolution over e_j + l_j, and the context is a mean of the embeddings e."""
+    """RAS's attention (section 3.2), over embeddings. Its keys are a convolution over them and their positions."""
 
     def __init__(self, embed_dim: int, query_dim: int) -> None:
         super().__init__()
@@ -99,7 +106,10 @@ class ConvolvedAttention(DotAttention):
 
 
 class SmoothedAttention(DotAttention):
-    """ABS (section 3.1): e_j = x_j P y, and the context is a mean of Σ x_{j-Q} … x_{j+Q} / Q; `query` is P."""
+    """ABS's attention (section 3.1), over embeddings x: e_j = x_j P y, where y is the last few tokens written.
+
+    What it averages is smoothed: x_{j-Q} + … + x_{j+Q}, over Q. `query` is P, and `reach` is Q.
+    """
 
     def __init__(self, embed_dim: int, query_dim: int, reach: int) -> None:
         super().__init__()
@@ -110,17 +120,6 @@ class SmoothedAttention(DotAttention):
         windows = functional.pad(encoded.annotations, (0, 0, self.reach, self.reach)).unfold(1, 2 * self.reach + 1, 1)
         return Memory(windows.sum(3) / self.reach, encoded.mask, encoded.tokens, encoded.annotations)
 
-    def scorer(self, memory: Memory) -> Product:
-        score, project = super().scorer(memory), repeated_linear(self.query.weight)
-        return lambda query: score(project(query))
-
-
-def at_real_positions(project: Product, encoded: Encoded) -> Tensor:
-    """`project` of the annotations. A CPU saves the work on padding; a GPU would lose more by stopping to find it."""
-    if not encoded.mask.is_cpu:
-        return project(encoded.annotations)
-    places = encoded.mask.flatten().nonzero().squeeze(1)
-    real = project(encoded.annotations.flatten(0, 1).index_select(0, places))
-    return (
-        real.new_zeros(encoded.mask.numel(), real.size(1)).index_copy_(0, places, real).unflatten(0, encoded.mask.shape)
-    )
+    def scorer(self, memory: Memory) -> Scorer:
+        score = super().scorer(memory)
+        return lambda query: score(self.query(query))

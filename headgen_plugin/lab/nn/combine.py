@@ -10,6 +10,8 @@ from headgen_plugin.lab.nn.config import ModelConfig
 
 
 class Combine(nn.Module):
+    """A form of COMBINE. One module joins both the mean annotations, for the first state, and each step's contexts."""
+
     output_dim: int
 
     def parts(self, vectors: Sequence[Tensor]) -> Sequence[Tensor]:
@@ -18,7 +20,7 @@ class Combine(nn.Module):
 
 
 class Mean(Combine):
-    """(x + y) / 2, or the mean of N."""
+    """Equation 4.1's Mean: (x + y) / 2, or the mean of N sources."""
 
     def __init__(self, config: ModelConfig, source_count: int) -> None:
         super().__init__()
@@ -29,7 +31,7 @@ class Mean(Combine):
 
 
 class Concatenate(Combine):
-    """[x; y; …]."""
+    """Equation 4.1's Concatenate: [x; y; …]."""
 
     def __init__(self, config: ModelConfig, source_count: int) -> None:
         super().__init__()
@@ -40,8 +42,9 @@ class Concatenate(Combine):
 
 
 class Gated(Combine):
-    """p ⊙ x + (1 - p) ⊙ y with p = tanh(W [x; y] + b), the thesis's MLP. Under tanh, p can be negative.
+    """Equation 4.1's MLP: p ⊙ x + (1 - p) ⊙ y, with the gate p = tanh(W_p [x; y] + b_p), which can be negative.
 
+    W_p is a full matrix. The thesis prints W_p ⊙ [x; y], but that would make p twice as wide as x.
     With N sources there are N - 1 gates, and each takes its share of what the earlier ones left.
     """
 
@@ -50,19 +53,20 @@ class Gated(Combine):
         if source_count < 2:
             raise UserError("--combine mlp weighs several sources, and this model has one; leave it out")
         self.output_dim = config.annotation_dim
-        self.linear = nn.Linear(source_count * self.output_dim, (source_count - 1) * self.output_dim)
+        self.linear = nn.Linear(source_count * self.output_dim, (source_count - 1) * self.output_dim)  # W_p and b_p
         self.squash = torch.tanh if config.combine_gate == "tanh" else torch.sigmoid
 
     def gate(self, vectors: Sequence[Tensor]) -> Tensor:
+        """p, or the N - 1 gates side by side."""
         return self.squash(self.linear(torch.cat(list(vectors), dim=-1)))
 
     def parts(self, vectors: Sequence[Tensor]) -> Sequence[Tensor]:
         gates = self.gate(vectors).split(self.output_dim, dim=-1)
-        parts, left = [gates[0] * vectors[0]], 1 - gates[0]
-        for gate, vector in zip(gates[1:], vectors[1:-1], strict=True):
+        parts, left = [gates[0] * vectors[0]], 1 - gates[0]  # p ⊙ x
+        for gate, vector in zip(gates[1:], vectors[1:-1], strict=True):  # Only with three sources or more.
             parts.append(left * gate * vector)
             left = left * (1 - gate)
-        return [*parts, left * vectors[-1]]
+        return [*parts, left * vectors[-1]]  # (1 - p) ⊙ y
 
     def forward(self, vectors: Sequence[Tensor]) -> Tensor:
         first, *others = self.parts(vectors)

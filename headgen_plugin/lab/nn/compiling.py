@@ -21,19 +21,21 @@ SOURCE_MULTIPLE = 16
 
 
 def compile_decoder(network: Network) -> None:
-    """Validation and search stay as they are."""
+    """Have the network train with a compiled loop. Validation and search stay as they are."""
     if not isinstance(network, HeadlineModel):
         raise UserError("--compile is for a recurrent decoder's loop, which T5 doesn't have; leave it out")
     network.decoder.unroll = CompiledLoop(network.decoder)  # type: ignore[method-assign]
 
 
 class CompiledLoop:
+    """A replacement for a decoder's `unroll` that runs it compiled, `STEPS` steps at a time."""
+
     def __init__(self, decoder: Frame) -> None:
         self.decoder, self.eager = decoder, decoder.unroll
         self.compiled: Callable[..., Unrolled] | None = None
 
     def __call__(self, inputs: Tensor, marks: Tensor | None, hidden: Tensor, memories: Sequence[Memory]) -> Unrolled:
-        """Its `hidden` is the state after the padded steps, which training has no use for."""
+        """As `Frame.unroll`, except that in training the last state is that after the padded steps, and of no use."""
         if not self.decoder.training:
             return self.eager(inputs, marks, hidden, memories)
         if self.compiled is None:  # Only now is the model on its device.
@@ -46,10 +48,10 @@ class CompiledLoop:
         memories = [Memory(*(_padded(part, 1, SOURCE_MULTIPLE) for part in memory)) for memory in memories]
         runs = []
         for start in range(0, inputs.size(1), STEPS):
-            own = inputs[:, start : start + STEPS].clone()
-            own_marks = None if marks is None else marks[:, start : start + STEPS].clone()
-            torch._dynamo.mark_static(own, 1)
-            runs.append(self.compiled(own, own_marks, hidden.float(), memories))
+            chunk = inputs[:, start : start + STEPS].clone()
+            chunk_marks = None if marks is None else marks[:, start : start + STEPS].clone()
+            torch._dynamo.mark_static(chunk, 1)
+            runs.append(self.compiled(chunk, chunk_marks, hidden.float(), memories))
             hidden = runs[-1].hidden
 
         def joined(parts: Sequence[Tensor]) -> Tensor:

@@ -1,8 +1,5 @@
 """Copying subwords from the source."""
 
-import math
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -12,11 +9,13 @@ from headgen_plugin.lab.nn.attention import Memory
 from headgen_plugin.lab.nn.config import ModelConfig
 
 PROBABILITY_FLOOR = 1e-12
-LOG_FLOOR = math.log(PROBABILITY_FLOOR)
 
 
 class CopyGate(nn.Module):
-    """The switch of section 3.3.2 in its soft form: p(w) = g p_vocabulary(w) + (1 - g) Σ_{j: x_j = w} α_j."""
+    """A gate g between writing a subword and copying one: the switch of section 3.3.2, in its soft form.
+
+    p(w) = g p_vocabulary(w) + (1 - g) Σ_{j: x_j = w} α_j.
+    """
 
     def __init__(self, feature_dim: int) -> None:
         super().__init__()
@@ -29,34 +28,13 @@ class CopyGate(nn.Module):
         """
         copied = torch.sigmoid(-self.switch(features).float()) * weights * (tokens != PAD)[:, None]
         rate = copied.sum(2, keepdim=True)
-        log_probs = logits.log_softmax(2, dtype=torch.float32)
-        log_share = (1 - rate).clamp_min(PROBABILITY_FLOOR).log()
-        return _Mixture.apply(log_probs, log_share, copied, tokens[:, None].expand_as(copied)), rate.squeeze(2)
-
-
-class _Mixture(torch.autograd.Function):
-    """log(share p + what is copied), with a floor. Only the source's own subwords need an exp and a log."""
-
-    @staticmethod
-    def forward(context: Any, log_probs: Tensor, log_share: Tensor, copied: Tensor, tokens: Tensor) -> Tensor:
-        mixed = log_probs + log_share
-        written = mixed.gather(2, tokens).exp_()
-        total = mixed.scatter_(2, tokens, written).scatter_add_(2, tokens, copied).gather(2, tokens)
-        mixed.scatter_(2, tokens, total.clamp_min_(PROBABILITY_FLOOR / 2).log()).clamp_min_(LOG_FLOOR)
-        context.save_for_backward(mixed, written, total, tokens)
-        return mixed
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
-        mixed, written, total, tokens = context.saved_tensors
-        gradient = torch.ops.aten.threshold_backward(gradient, mixed, LOG_FLOOR)
-        of_copied = gradient.gather(2, tokens) / total
-        gradient.scatter_(2, tokens, of_copied * written)
-        return gradient, gradient.sum(2, keepdim=True), of_copied, None
+        written = (1 - rate) * logits.softmax(2, dtype=torch.float32)
+        mixture = written.scatter_add(2, tokens[:, None].expand_as(copied), copied)
+        return mixture.clamp_min(PROBABILITY_FLOOR).log(), rate.squeeze(2)
 
 
 class CopyHints(nn.Module):
-    """Where the headline so far stands in the source, which a small corpus is too small to teach.
+    """Inputs that tell the decoder where its headline so far stands in the source. A small corpus can't teach that.
 
     The decoder's input gains the annotations of the subword that it just wrote (the selective read of Gu et al., 2016).
     The word attention's energies gain three marks, weighted by the state: the position follows the last subword

@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from headgen_plugin.desk.text.subwords import END
 from headgen_plugin.lab.nn.attention import BaseAttention, ConvolvedAttention, SmoothedAttention
@@ -11,46 +10,47 @@ from headgen_plugin.lab.nn.dropout import Dropout
 from headgen_plugin.lab.nn.embedding import Embedding
 from headgen_plugin.lab.nn.frame import Attend, Frame, Step, Widths
 from headgen_plugin.lab.nn.frame import State as State
-from headgen_plugin.lab.nn.repeated import repeated_gru, repeated_linear
+from headgen_plugin.lab.nn.gru import GRU
 
 CELLS = {"gru": nn.GRUCell, "lstm": nn.LSTMCell, "elman": nn.RNNCell}
 
 
 class Decoder(Frame):
-    """The conditional GRU (sections 2.3.3 and 4.2.5).
-
-    s' = GRU1(E y, s); c = COMBINE(each attention(s', H)); s = GRU2(c, s'); p = softmax(W tanh(W[s; E y; c])).
-    """
+    """The thesis's decoder: Nematus's conditional GRU (section 2.3.3), with one attention per source (4.2.5)."""
 
     def build(self, config: ModelConfig, sizes: InputSizes, context_dim: int) -> Widths:
         embed, hidden = config.embed_dim, config.hidden_dim
-        self.initial = nn.Linear(context_dim, hidden)
-        self.first_cell = nn.GRUCell(embed, hidden)
-        self.second_cell = nn.GRUCell(context_dim, hidden)
-        self.deep_output = nn.Linear(hidden + embed + context_dim, embed)
-        return Widths(hidden, hidden + embed + context_dim, embed)
+        self.initial = nn.Linear(context_dim, hidden)  # W_init
+        self.first_cell = GRU(embed, hidden)
+        self.second_cell = GRU(context_dim, hidden)
+        self.deep_output = nn.Linear(hidden + embed + context_dim, embed)  # W_t1, W_t2 and W_t3
+        return Widths(query=hidden, features=hidden + embed + context_dim, readout=embed)
 
     def begin(self, summary: Tensor) -> Tensor:
+        """s_0 = tanh(W_init h_mean) (sections 2.3.3.2 and 4.2.5.1)."""
         return torch.tanh(self.initial(summary))
 
     def before_loop(self, inputs: Tensor, tokens: Tensor) -> Tensor:
-        return functional.linear(inputs, self.first_cell.weight_ih, self.first_cell.bias_ih)
+        """W' E y, which is GRU1's projection of each step's previous token."""
+        return self.first_cell.project(inputs)
 
     def stepper(self, attend: Attend) -> Step:
-        first, second = repeated_gru(self.first_cell), repeated_gru(self.second_cell)
-        project = repeated_linear(self.second_cell.weight_ih, self.second_cell.bias_ih)
+        """s_i = cGRU_att(s_{i-1}, y_{i-1}, H) (sections 2.3.3.3 and 4.2.5.2, which spell out equation 2.8)."""
 
-        def step(projected: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
-            query = first(projected, hidden)
-            hidden = second(project(attend(query)), query)
-            return hidden, hidden
+        def step(previous_token: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+            intermediate = self.first_cell.advance(previous_token, state)  # s'_i = GRU1(y_{i-1}, s_{i-1})
+            context = attend(intermediate)  # c_i = COMBINE(c^x_i, c^y_i)
+            state = self.second_cell(context, intermediate)  # s_i = GRU2(s'_i, c_i)
+            return state, state
 
         return step
 
     def features(self, outputs: Tensor, inputs: Tensor, contexts: Tensor) -> Tensor:
+        """[s_i; E y_{i-1}; c_i], the arguments of g in equation 2.7."""
         return torch.cat([self.dropout(outputs), inputs, contexts], dim=2)
 
     def readout(self, features: Tensor) -> Tensor:
+        """The deep output, t_i = tanh(s_i W_t1 + E y_{i-1} W_t2 + c_i W_t3) (section 2.3.3.4)."""
         return torch.tanh(self.deep_output(features))
 
 
@@ -67,9 +67,10 @@ class Cells(nn.Module):
     def forward(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
         """The next state, and the top layer's output."""
         parts: list[Tensor] = []
-        for cell, own in zip(self.layers, state.chunk(len(self.layers), 1), strict=True):
+        for cell, layer_state in zip(self.layers, state.chunk(len(self.layers), 1), strict=True):
             inputs = self.dropout(inputs) if parts else inputs
-            new = cell(inputs, own.chunk(2, 1)) if isinstance(cell, nn.LSTMCell) else [cell(inputs, own)]
+            has_memory = isinstance(cell, nn.LSTMCell)
+            new = cell(inputs, layer_state.chunk(2, 1)) if has_memory else [cell(inputs, layer_state)]
             parts += new
             inputs = new[0]
         return torch.cat(parts, dim=1), inputs
@@ -109,8 +110,11 @@ class RasDecoder(Frame):
         return summary.new_zeros(len(summary), self.cells.width)
 
     def stepper(self, attend: Attend) -> Step:
-        size = self.config.hidden_dim
-        return lambda embedded, hidden: self.cells(torch.cat([embedded, attend(hidden[:, :size])], dim=1), hidden)
+        def step(embedded: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
+            context = attend(hidden[:, : self.config.hidden_dim])  # An LSTM's memory is no part of the query.
+            return self.cells(torch.cat([embedded, context], dim=1), hidden)
+
+        return step
 
 
 class WindowDecoder(Frame):
@@ -121,7 +125,7 @@ class WindowDecoder(Frame):
 
     def build(self, config: ModelConfig, sizes: InputSizes, context_dim: int) -> Widths:
         self.window = nn.Linear(config.context_size * config.embed_dim, config.hidden_dim)
-        self.tables = 1
+        self.tables = 1  # How many tables of embeddings the window is looked up in. ABS adds a second.
         return Widths(self.window.in_features, config.hidden_dim, config.hidden_dim)
 
     def begin(self, summary: Tensor) -> Tensor:
@@ -132,7 +136,7 @@ class WindowDecoder(Frame):
         def step(embedded: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
             kept = hidden.unflatten(1, (self.tables, -1))[..., self.config.embed_dim :]
             windows = torch.cat([kept, embedded.unflatten(1, (self.tables, -1))], dim=2)
-            attend(windows[:, -1])
+            attend(windows[:, -1])  # The frame keeps the context for `features`. The next state has no use for it.
             return windows.flatten(1), windows[:, 0]
 
         return step

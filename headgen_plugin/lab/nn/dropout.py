@@ -7,7 +7,7 @@ _LEVELS = 2**16
 
 
 class Dropout(nn.Dropout):
-    """Each draw of 64 bits decides four values, so the rate is rounded down to a multiple of 1 / 65,536."""
+    """torch's dropout, with the rate rounded down to a multiple of 1 / 65,536: a draw of 64 bits decides 4 values."""
 
     def forward(self, input: Tensor) -> Tensor:
         if not (self.training and self.p and input.is_cpu) or torch.compiler.is_compiling():

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, cast
 
 import torch
@@ -22,7 +23,7 @@ Attend = Callable[[Tensor], Tensor]
 Step = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
 """From a step's input and the hidden state to the next hidden state and the step's output."""
 SOURCE_PARTS = ("attentions", "combine", "initial", "copy_gate", "hints", "length")
-"""A decoder's other parts make up a language model."""
+"""The parts of a decoder that read the article or its limit. --decoder-from starts them afresh."""
 
 
 class State(NamedTuple):
@@ -46,23 +47,34 @@ class State(NamedTuple):
 
 
 class Unrolled(NamedTuple):
-    """What the loop leaves. All but `hidden` have one column per step."""
+    """The results of the loop over T steps."""
 
     hidden: Tensor
+    """[B, any width] the state after the last step."""
     outputs: Tensor
+    """[B, T, any width] each step's output."""
     combined: Tensor
+    """[B, T, context] the contexts after COMBINE."""
     contexts: list[Tensor]
+    """[B, T, annotation] for each source."""
     weights: list[Tensor]
+    """[B, T, S] for each source."""
 
 
 class Widths(NamedTuple):
+    """How wide a decoder's attention query is, and the results of its `features` and `readout`."""
+
     query: int
     features: int
     readout: int
 
 
 class Frame(nn.Module, ABC):
-    """A decoder is this with a `build`, a `begin` and a `stepper`."""
+    """The base class of the decoders. It embeds the tokens, attends, loops over the steps and gives probabilities.
+
+    A subclass adds its layers in `build`, gives its first state in `begin`, and describes one step in `stepper`.
+    A step's output and context then go through `features`, `readout` and the softmax layer.
+    """
 
     def __init__(self, config: ModelConfig, sizes: InputSizes, source_count: int) -> None:
         # A checkpoint's optimizer knows the weights by their order here.
@@ -82,6 +94,7 @@ class Frame(nn.Module, ABC):
         self.length = LengthInput(sizes.widths, config.embed_dim) if config.length_input else None
 
     def attention(self, config: ModelConfig) -> BaseAttention:
+        """A new attention, for one source."""
         return Attention(config.hidden_dim, config.attention_dim)
 
     @abstractmethod
@@ -93,7 +106,8 @@ class Frame(nn.Module, ABC):
         """The first hidden state, from COMBINE of each source's mean annotation."""
 
     @abstractmethod
-    def stepper(self, attend: Attend) -> Step: ...
+    def stepper(self, attend: Attend) -> Step:
+        """The function that takes one step. It must call `attend` once."""
 
     def before_loop(self, inputs: Tensor, tokens: Tensor) -> Tensor:
         """The steps' inputs. Work that doesn't depend on the state is done here, for all of them at once."""
@@ -104,12 +118,15 @@ class Frame(nn.Module, ABC):
         return torch.cat([outputs, contexts], dim=2)
 
     def readout(self, features: Tensor) -> Tensor:
+        """What the softmax layer reads."""
         return features
 
     def start(self, sources: Sequence[Encoded], limits: Tensor) -> State:
+        """The state before the first token."""
         attentions = cast(Sequence[BaseAttention], self.attentions)
         memories = [attention.remember(item) for attention, item in zip(attentions, sources, strict=True)]
-        hidden = self.begin(self.combine([masked_mean(item.annotations, item.mask) for item in sources]))
+        means = [masked_mean(item.annotations, item.mask) for item in sources]
+        hidden = self.begin(self.combine(means))  # h_mean = COMBINE(h^x_mean, h^y_mean), section 4.2.5.1
         articles = torch.arange(len(limits), device=limits.device)
         return State(memories, hidden, limits.new_zeros(len(limits), 0), limits, articles)
 
@@ -119,7 +136,7 @@ class Frame(nn.Module, ABC):
         inputs, marks = self._inputs(history, previous.size(1), state)
         run = self.unroll(self.before_loop(inputs, previous), marks, state.hidden, state.memories)
         features = self.features(run.outputs, inputs, run.combined)
-        logits = self.output(self.narrow(self.dropout(self.readout(features))))
+        logits = self.output(self.narrow(self.dropout(self.readout(features))))  # t_i W_o, section 2.3.3.4
         if self.copy_gate:
             log_probs, copy_rate = self.copy_gate(features, logits, run.weights[0], state.memories[0].tokens)
         else:
@@ -128,27 +145,30 @@ class Frame(nn.Module, ABC):
         return Decoded(log_probs, weights, run.contexts, copy_rate, state._replace(hidden=run.hidden, history=history))
 
     def unroll(self, inputs: Tensor, marks: Tensor | None, hidden: Tensor, memories: Sequence[Memory]) -> Unrolled:
+        """Run the subclass's step over `inputs` [B, T, any width]. `marks` are those of `CopyHints`."""
         attentions = cast(Sequence[BaseAttention], self.attentions)
         readers = [attention.reader(memory) for attention, memory in zip(attentions, memories, strict=True)]
         outputs: list[Tensor] = []
-        combined, attended = [], []
+        combined: list[Tensor] = []
+        contexts: list[list[Tensor]] = [[] for _ in readers]
+        weights: list[list[Tensor]] = [[] for _ in readers]
 
         def attend(query: Tensor) -> Tensor:
-            # The hints are for the first source, which holds the words.
-            bias = self.hints.bias(query, marks[:, len(outputs)]) if self.hints and marks is not None else None
-            attended.append([read(query, None if index else bias) for index, read in enumerate(readers)])
-            combined.append(self.combine([context for context, _ in attended[-1]]))
+            """c_t = COMBINE(c^x_t, c^y_t): every source's attention answers the same query (section 4.2.5.2)."""
+            hint = self.hints.bias(query, marks[:, len(outputs)]) if self.hints and marks is not None else None
+            for source, read in enumerate(readers):
+                context, attention = read(query, hint if source == 0 else None)  # The first source holds the words.
+                contexts[source].append(context)
+                weights[source].append(attention)
+            combined.append(self.combine([steps[-1] for steps in contexts]))
             return combined[-1]
 
         step = self.stepper(attend)
         for column in inputs.unbind(1):
             hidden, output = step(column, hidden)
             outputs.append(output)
-        contexts, weights = (
-            [torch.stack([own[source][part] for own in attended], dim=1) for source in range(len(readers))]
-            for part in range(2)
-        )
-        return Unrolled(hidden, torch.stack(outputs, dim=1), torch.stack(combined, dim=1), contexts, weights)
+        stack = partial(torch.stack, dim=1)
+        return Unrolled(hidden, stack(outputs), stack(combined), list(map(stack, contexts)), list(map(stack, weights)))
 
     def _inputs(self, history: Tensor, steps: int, state: State) -> tuple[Tensor, Tensor | None]:
         """The inputs [B, T, embed] and the copy hints' marks. As in Nematus, the first embedding is zero."""

@@ -14,6 +14,6 @@ def cpu_has_bf16() -> bool:
 
 @cache
 def warn_if_bf16_is_slow() -> None:
-    """On a CPU without the type, torch multiplies it so slowly that a run looks hung. It warns once."""
+    """Warn, once, if this CPU lacks bfloat16: torch then multiplies it so slowly that a run looks hung."""
     if not cpu_has_bf16():
         logger.warning("this CPU has no bfloat16, so it will be many times slower than float32; leave that option out")
