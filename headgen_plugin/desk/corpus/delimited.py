@@ -60,7 +60,7 @@ def read(source: Source) -> Iterator[Article]:
     width = len(_cells(top[layout.header.at][1], layout.separator))
     rows_below = _checked(_rows(lines, layout.separator, width, source.name), layout.header, width, source)
     place = f"{source.name}, line {layout.line}"
-    yield from tables.articles(layout.header, place, rows_below, Records(source.columns), blank="")
+    yield from tables.articles(layout.header, place, rows_below, Records.of(source), blank="")
 
 
 def _top(source: Source) -> list[tuple[int, str]]:

@@ -10,7 +10,7 @@ from headgen_plugin.desk.corpus.columns import listed
 from headgen_plugin.desk.corpus.source import Source, suffix_of
 from headgen_plugin.errors import UserError
 
-_DOCUMENTS = (".txt", ".text", ".md", ".markdown", ".html", ".htm", ".xhtml")
+_DOCUMENTS = (".txt", ".text", ".md", ".markdown", ".html", ".htm", ".xhtml", ".docx", ".eml", ".nitf", ".anpa")
 # What systems, editors and browsers leave beside the user's files, and a folder's own notes.
 _CLUTTER = re.compile(r"\..*|~\$.*|.*~|__MACOSX|Thumbs\.db|desktop\.ini|(?:README|LICEN[CS]E)(?:\.\w+)?", re.IGNORECASE)
 _ASSETS = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|tiff?|mp[34]|css|js|woff2?|ttf)")
@@ -34,15 +34,19 @@ def visible_files(source: Source) -> list[Path]:
 
 
 def documents(source: Source) -> list[Path]:
-    found = [path for path in visible_files(source) if suffix_of(path) in _DOCUMENTS]
+    files = visible_files(source)
+    # Beside documents, XML is a site's map or settings. On its own, it is what a wire service delivers.
+    found = [path for path in files if suffix_of(path) in _DOCUMENTS] or [
+        path for path in files if suffix_of(path) == ".xml"
+    ]
     if not found:
         raise UserError(
-            f"{source.name} is a folder with no .txt, .md, .html or .parquet file, and isn't Gigaword or DUC-2004; "
-            "name the files in it"
+            f"{source.name} is a folder with no .txt, .md, .html, .docx, .eml, .xml or .parquet file, and isn't "
+            "Gigaword or DUC-2004; name the files in it"
         )
     for path in filter(aligned.headline_files, found):
         raise UserError(f"{source.name} holds line-aligned files, not an article in each; name them, such as {path}")
-    report_left_out(source, found, ".txt, .md and .html")
+    report_left_out(source, found, ".txt, .md, .html, .docx and .eml")
     return found
 
 

@@ -7,17 +7,18 @@ from headgen_plugin.desk.corpus.source import Source
 from headgen_plugin.errors import UserError
 
 _AS_TABLE = "save it as .xlsx, CSV or JSON Lines"
-_DOCUMENT = "a formatted document", "save it as plain text"
-_XML = "XML, but not a WordPress export or a MediaWiki dump", "convert it to CSV or JSON Lines"
+_DOCUMENT = "a formatted document", "save it as .docx or plain text"
+_XML = "XML, but not a WordPress export, a feed, NITF, NewsML or a MediaWiki dump", "convert it to CSV or JSON Lines"
 _SUFFIXES = {
     ("a table", _AS_TABLE): ".xls .xlsb .ods .numbers .db .sqlite .sql .yaml .yml",
     ("an Arrow file", "save it as Parquet, with the data set's to_parquet()"): ".arrow .feather",
-    _DOCUMENT: ".doc .docx .odt .rtf .pdf .epub .pages .mht .mhtml .eml",
+    _DOCUMENT: ".doc .odt .rtf .pdf .epub .pages .mht .mhtml",
+    ("an Outlook message", "save it as .eml or plain text"): ".msg",
     ("an archive", "unpack it, and name the files or their folder"): ".zip .tar .tgz .7z .rar .zst .lz4",
     ("a list of Gigaword files", "name the files that it lists"): ".splits",
 }
 _OPENINGS = {
-    _XML: r"<(?:\?xml|!doctype|!--|(?:rss|feed)[\s>])",
+    _XML: r"<(?:\?xml|!doctype|!--(?! wp:))",
     _DOCUMENT: r"%PDF-|\{\\rtf",
     ("data in a code fence", "remove the lines of backticks"): r"```(?:jsonl?|ndjson|csv|tsv|xml|html)\b",
     ("a Git LFS pointer", "fetch the real file with `git lfs pull`"): r"version https://git-lfs",
@@ -44,6 +45,6 @@ def _by_suffix(source: Source) -> tuple[str, str] | None:
 
 
 def _by_opening(source: Source) -> tuple[str, str] | None:
-    if source.suffix in (".xml", ".wxr"):
+    if source.suffix in (".xml", ".wxr", ".rss", ".atom", ".nitf"):
         return _XML
     return next((kind for kind, pattern in _OPENINGS.items() if re.match(pattern, source.opening(), re.I)), None)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
+from headgen_plugin.desk.corpus import nested
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.columns import Columns, listed
 from headgen_plugin.desk.corpus.json_values import json_values
@@ -14,7 +16,12 @@ from headgen_plugin.errors import UserError
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 # A bracket alone isn't enough: a story may open with "[Updated]".
 _OPENING = re.compile(r"""\{\s*(?:["'}]|\w+\s*:|$)|\[\s*(?:[{\[]\s*["'{\[]|[{\[]?$|\]$|"[^"]*"\s*[,\]])""")
-_WRAPPER = re.compile(r"data|articles|items|records|rows|results|posts|stories|news|docs|documents|entries|response")
+_WRAPPER = re.compile(
+    r"data|articles|items|records|rows|results?|posts|stories|news|docs|documents|entries|response|content_elements"
+)
+# A path from the top of the file, such as data.posts[].html: the way to the records, and the way within each.
+_THROUGH_RECORDS = re.compile(rf"((?:.*\.)?(?!content_elements)(?:{_WRAPPER.pattern})\[\*?\]|\$?\.?\[\*?\])\..+")
+_GHOST_POSTS = "db[0].data.posts[?type != 'page']"
 
 
 def is_named(source: Source) -> bool:
@@ -26,10 +33,16 @@ def opens_like_json(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Article]:
-    records = Records(source.columns)
+    through = _THROUGH_RECORDS.fullmatch(source.columns.article or "")
+    if through:
+        paths = (source.columns.article, source.columns.headline, source.columns.id)
+        source = replace(source, columns=Columns(*(path and path.removeprefix(f"{through[1]}.") for path in paths)))
+    records = Records.of(source)
     wrapped = True
     for place, value in json_values(source.pieces, source.name):
-        inner = _unwrapped(value, source.columns, place) if wrapped and isinstance(value, dict) else None
+        inner = nested.search(through[1], value) if through else None
+        if inner is None and wrapped and isinstance(value, dict):
+            inner = _unwrapped(value, source.columns, place)
         # After one plain record, another that lacks its article is a fault, and its comments are no substitute.
         wrapped = inner is not None
         for number, record in enumerate([value] if inner is None else inner, 1):
@@ -41,11 +54,12 @@ def read(source: Source) -> Iterator[Article]:
 
 def _unwrapped(value: dict[str, Any], columns: Columns, place: str) -> list[Any] | None:
     """The records that an object holds, or None if it is one itself."""
-    if names := columns.candidates("article", list(value)):
-        if not any(isinstance(value[name], list | dict) for name in names):
-            return None
-        if (rows := _by_columns(value)) is not None:
-            return rows
+    if nested.has_article(value, columns):
+        return None
+    if columns.candidates("article", list(value)) and (rows := _by_columns(value)) is not None:
+        return rows
+    if "db" in value and (posts := nested.search(_GHOST_POSTS, value)) is not None:
+        return list(posts)
     header, data = value.get("columns"), value.get("data")
     if isinstance(header, list) and isinstance(data, list) and all(_is_row(row, header) for row in data):
         return [dict(zip(map(str, header), row, strict=True)) for row in data]
@@ -62,13 +76,13 @@ def _inner_list(value: dict[str, Any], columns: Columns, place: str) -> list[Any
     if lists:
         return list(value[lists[0]])
     inner = [value[key] for key in keys if isinstance(value[key], dict)]
-    return _inner_list(inner[0], columns, place) if len(inner) == 1 else None
+    if len(inner) != 1:
+        return None
+    return inner if nested.has_article(inner[0], columns) else _inner_list(inner[0], columns, place)
 
 
 def _is_record(value: Any, columns: Columns) -> bool:
-    return isinstance(value, dict) and any(
-        isinstance(value[name], str | None) for name in columns.candidates("article", list(value))
-    )
+    return isinstance(value, dict) and nested.has_article(value, columns)
 
 
 def _by_columns(value: dict[str, Any]) -> list[dict[str, Any]] | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from headgen_plugin.desk.corpus import markup, plain
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.source import Source
+from headgen_plugin.desk.text import tags
 from headgen_plugin.errors import UserError
 
 _FRONT_MATTER = re.compile(
@@ -30,12 +31,8 @@ def read(source: Source) -> Iterator[Article]:
     if front := _FRONT_MATTER.match(text, 0, _MAX_FRONT_MATTER_CHARS):
         text, title = text[front.end() :], _stated_title(front[1], front[2], source.name)
     # Stories have indented paragraphs far more often than code.
-    html = MarkdownIt().enable(["table", "strikethrough"]).disable("code").render(text)
-    tree = markup.without_furniture(markup.parse(html, source.name))
-    headings = tree.xpath("(//h1)[1]") or tree.xpath("body/*[normalize-space()][1][self::h2 or self::h3]")
-    title = title or next(map(markup.one_line, headings), "")
-    story = markup.paragraphs(tree)
-    yield Article(source.id, story, (title,)) if title else plain.titled(source.id, story)
+    html = MarkdownIt().enable(["table", "strikethrough"]).disable("code").render(tags.without_template_tags(text))
+    yield plain.from_tree(source.id, markup.parse(html, source.name), title)
 
 
 def _stated_title(fence: str, front_matter: str, name: str) -> str:
@@ -53,4 +50,4 @@ def _stated_title(fence: str, front_matter: str, name: str) -> str:
         ) from error
     folded = {str(key).lower(): value for key, value in values.items()} if isinstance(values, dict) else {}
     title = folded.get("headline") or folded.get("title")
-    return title.strip() if isinstance(title, str) else ""
+    return tags.bare_line(title) if isinstance(title, str) else ""

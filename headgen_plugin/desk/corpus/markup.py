@@ -4,13 +4,9 @@ import re
 from typing import Any
 
 from headgen_plugin.desk.corpus import limits
+from headgen_plugin.desk.text import tags
 from headgen_plugin.errors import UserError
 
-_HTML = re.compile(
-    r"\s*(?:<!-- wp:|<!doctype html|<(?:html|body|article|section|div|p|figure|img|h[1-6])[\s>])|"
-    r".{0,2000}?(?:</p>|<br ?/?>)",
-    re.IGNORECASE | re.DOTALL,
-)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = (
     *("address", "article", "aside", "blockquote", "center", "dd", "div", "dl", "dt", "figure", "footer", "header"),
@@ -18,7 +14,7 @@ _BLOCKS = (
 )
 _NOT_STORY = (
     *("script", "style", "noscript", "template", "svg", "iframe", "video", "audio", "button", "select", "nav"),
-    *("figcaption", "caption"),
+    *("figcaption", "caption", "del"),
 )
 # WordPress also writes a post's tags as classes, such as tag-credit.
 _NOT_STORY_CLASS = re.compile(
@@ -27,6 +23,13 @@ _NOT_STORY_CLASS = re.compile(
     r"(?:post|entry|article)[_-]+(?:meta|date)|wp-block-embed)(?!\S)",
     re.IGNORECASE,
 )
+_EMBED_CLASS = re.compile(r"(?<!\S)(?:twitter-(?:tweet|video)|instagram-media|\w+-embed\w*|text-post-media)(?!\S)")
+# A class such as md:block shows on a wide screen what "hidden" hides on a narrow one.
+_HIDDEN_CLASS = re.compile(r"(?<!\S)(?:hidden(?!.*:)|sr-only|visually-?hidden|screen-reader-text)(?!\S)")
+_HIDDEN_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_ENDS_SENTENCE = re.compile(r"""(?<![A-Z.])[.。।]["'”’)]*$""")
+_MIN_SENTENCE_CHARS = 40
+_MAX_SUBHEADING_CHARS = 110
 _MAX_CAPTION_CHARS = 500
 _MAX_DATA_CELL_CHARS = 60
 _BLANK_LINES = re.compile(r"\n\s*\n")
@@ -35,7 +38,16 @@ _NOT_IN_XML = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udf
 
 
 def is_html(text: str) -> bool:
-    return "<" in text and bool(_HTML.match(text))
+    return tags.is_html(text)
+
+
+def plain_text(text: str, place: str) -> str:
+    """Text without whatever tags, entities, template tags and shortcodes it holds. Other text is unchanged."""
+    if "&lt;/" in text and "<" not in text:  # HTML that was escaped once too often.
+        text = tags.unescape(text)
+    text = tags.without_template_tags(text)
+    html = tags.as_html(text)
+    return tags.without_shortcodes(tags.unescape(text)) if html is None else html_text(html, place)
 
 
 def html_text(html: str, place: str) -> str:
@@ -73,6 +85,8 @@ def without_furniture(tree: Any) -> Any:
     """The same tree, less what is known by its markup not to be story."""
     for element in list(tree.iter(*_NOT_STORY)):
         element.drop_tree()
+    for element in list(filter(_is_hidden, tree.xpath("body//*[@hidden or @style or @class]"))):
+        element.drop_tree()
     for element in list(filter(_is_furniture, tree.iterfind("body//*"))):
         element.tail = f" {element.tail or ''}"
         element.drop_tree()
@@ -82,7 +96,8 @@ def without_furniture(tree: Any) -> Any:
 def paragraphs(tree: Any) -> str:
     """The text, with a blank line between paragraphs. It spoils the tree."""
     for element in list(tree.iter("head", *_HEADINGS)):
-        element.clear(keep_tail=True)
+        if not is_sentence(element):
+            element.clear(keep_tail=True)
     for paragraph in tree.iter("p"):
         for element in paragraph.iter():
             element.text = _BLANK_LINES.sub("\n", element.text or "")
@@ -91,7 +106,14 @@ def paragraphs(tree: Any) -> str:
     for element in tree.iter(*_BLOCKS):
         element.text, element.tail = f"\n\n{element.text or ''}", f"\n\n{element.tail or ''}"
     lines = _SPACES.sub(" ", "".join(tree.itertext())).split("\n")
-    return _BLANK_LINES.sub("\n\n", "\n".join(map(str.strip, lines))).strip()
+    text = _BLANK_LINES.sub("\n\n", "\n".join(map(str.strip, lines))).strip()
+    return tags.without_shortcodes(tags.unescape(text))
+
+
+def is_sentence(heading: Any) -> bool:
+    """Whether a subheading is part of the story. Many sites set the lead as one, for its larger type."""
+    text = one_line(heading) if heading.tag in _HEADINGS[1:] else ""
+    return len(text) > (_MIN_SENTENCE_CHARS if _ENDS_SENTENCE.search(text) else _MAX_SUBHEADING_CHARS)
 
 
 def one_line(element: Any) -> str:
@@ -100,7 +122,15 @@ def one_line(element: Any) -> str:
     return " ".join("".join(element.itertext()).split())
 
 
+def _is_hidden(element: Any) -> bool:
+    is_marked = _HIDDEN_STYLE.search(element.get("style", "")) or _HIDDEN_CLASS.search(element.get("class", ""))
+    # Some pages hide the whole story until a script has run.
+    return bool(is_marked or "hidden" in element.attrib) and next(element.iter("article", "main", "h1"), None) is None
+
+
 def _is_furniture(element: Any) -> bool:
+    if element.tag == "blockquote" and _EMBED_CLASS.search(element.get("class", "")):
+        return True
     if element.tag == "table":  # Older pages use one for the layout, with the story in it.
         is_innermost = element.find(".//table") is None
         return is_innermost and all(len(one_line(cell)) <= _MAX_DATA_CELL_CHARS for cell in element.iter("td"))

@@ -56,12 +56,13 @@ def _shards(source: Source) -> list[Path]:
 
 def _read(paths: Sequence[Path], source: Source) -> Iterator[Article]:
     library = import_extra("pyarrow.parquet", "parquet", source.name)
-    records = Records(source.columns)
+    records = Records.of(source)
     for path in paths:
         with open_file(path) as file, blaming_file(str(path), "a Parquet file"):
             table = library.ParquetFile(file, pre_buffer=False, buffer_size=1 << 20)
             names = table.schema_arrow.names
-            records.expect(names, str(path))
+            if not any(field.type.num_fields for field in table.schema_arrow):  # Else a row shows what a path finds.
+                records.expect(names, str(path))
             texts = {name for role in ("article", "headline", "id") for name in source.columns.candidates(role, names)}
             batch_rows = _batch_rows(table, path)
             rows = (row for batch in _batches(table, path, batch_rows) for row in _rows(batch, texts))
@@ -93,13 +94,25 @@ def _batches(table: Any, path: Path, rows: int) -> Iterator[Any]:
         yield batch
 
 
+def _without_nanoseconds(kind: Any) -> Any:
+    """The type with text for each time in nanoseconds, at any depth, since Python's times can't hold them."""
+    import pyarrow as pa
+
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_without_nanoseconds(field.type)) for field in kind])
+    if pa.types.is_map(kind):
+        return pa.map_(_without_nanoseconds(kind.key_type), _without_nanoseconds(kind.item_type))
+    if kind.num_fields:
+        return pa.large_list(_without_nanoseconds(kind.value_type))
+    return pa.string() if "[ns" in str(kind) else kind
+
+
 def _rows(batch: Any, texts: set[str]) -> Iterator[dict[str, Any]]:
     columns = []
     for name, column in zip(batch.schema.names, batch.columns, strict=True):
-        # Python's times have no nanoseconds, and older programs store text as bytes.
-        if "[ns" in str(column.type).partition("<")[0] or (
-            name in texts and str(column.type) in ("binary", "large_binary")
-        ):
+        if name in texts and str(column.type) in ("binary", "large_binary"):  # As older programs store text.
             column = column.cast("string")
+        elif "[ns" in str(column.type):
+            column = column.cast(_without_nanoseconds(column.type))
         columns.append(json_value(column.to_pylist()))
     return (dict(zip(batch.schema.names, row, strict=True)) for row in zip(*columns, strict=True))

@@ -2,19 +2,26 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from headgen_plugin.desk.corpus import (
     aligned,
     delimited,
+    docx,
     duc,
+    feeds,
+    mail,
+    news_xml,
+    wire,
     folders,
     foreign,
     gigaword,
     jsonl,
     limits,
     markdown,
+    markup,
     mediawiki,
     parquet,
     plain,
@@ -43,7 +50,8 @@ class Format(NamedTuple):
 
 def _read_documents(source: Source) -> Iterator[Article]:
     for path in folders.documents(source):
-        yield from read_source(Source.of(path, source.encoding, source.columns, source.path))
+        document = Source.of(path, source.encoding, source.columns, source.path)
+        yield from read_source(replace(document, keep_markup=source.keep_markup))
 
 
 _NAMED_FORMATS = (
@@ -57,6 +65,8 @@ _NAMED_FORMATS = (
     Format(delimited.is_named, delimited.read),
     Format(markdown.is_named, markdown.read),
     Format(webpage.is_named, webpage.read),
+    Format(docx.is_named, docx.read),
+    Format(mail.is_named, mail.read),
     Format(foreign.has_foreign_suffix, foreign.refuse),
 )
 # The first match wins. Names are tried before contents, which only a text file has. JSON is the first of those, since
@@ -69,33 +79,45 @@ _FORMATS = (
     Format(duc.is_document, duc.read_document),
     Format(wordpress.matches, wordpress.read),
     Format(mediawiki.matches, mediawiki.read),
+    Format(feeds.matches, feeds.read),
+    Format(news_xml.matches, news_xml.read),
     Format(webpage.opens_like_html, webpage.read),
     Format(foreign.has_foreign_opening, foreign.refuse),
     Format(markdown.has_front_matter, markdown.read),
+    Format(mail.opens_like_mail, mail.read),
+    Format(wire.matches, wire.read),
     Format(delimited.opens_like_table, delimited.read),
     Format(lambda source: True, plain.read),
 )
 
 
-def read_articles(paths: Sequence[Path], *, encoding: str = "utf-8", columns: Columns = COMMON) -> Iterator[Article]:
-    """Every article in `paths`, in order, one in memory at a time. The text has no markup, but isn't yet cleaned."""
+def read_articles(
+    paths: Sequence[Path], *, encoding: str = "utf-8", columns: Columns = COMMON, keep_markup: bool = False
+) -> Iterator[Article]:
+    """Every article in `paths`, in order, one in memory at a time. The text has no markup, but isn't yet cleaned.
+
+    With `keep_markup`, the text of a row or a JSON record stays as it was given, so that spans of it are the user's.
+    """
     _check_paths(paths)
     for path in aligned.without_partners(paths):
-        yield from read_source(Source.of(path, encoding, columns))
+        yield from read_source(replace(Source.of(path, encoding, columns), keep_markup=keep_markup))
 
 
 def read_stream(
-    stream: BinaryIO, name: str, *, encoding: str = "utf-8", columns: Columns = COMMON
+    stream: BinaryIO, name: str, *, encoding: str = "utf-8", columns: Columns = COMMON, keep_markup: bool = False
 ) -> Iterator[Article]:
     """The articles in an uncompressed stream of text, such as standard input. JSON Lines are yielded as they arrive."""
-    yield from read_source(Source(name, decode_pieces(stream, name, encoding), encoding, None, columns))
+    pieces = decode_pieces(stream, name, encoding)
+    yield from read_source(Source(name, pieces, encoding, None, columns, keep_markup=keep_markup))
 
 
 def read_source(source: Source) -> Iterator[Article]:
     article = None
     try:
         for article in next(row for row in _FORMATS if row.matches(source)).read(source):
-            limits.check_article(len(article.text), f"{source.name}, id {article.id}")
+            place = f"{source.name}, id {article.id}"
+            if len(article.text) > limits.MAX_ARTICLE_CHARS:  # Markup that was kept has a limit of its own.
+                limits.check_article(len(markup.plain_text(article.text, place)), place)
             yield article
     except MemoryError as error:
         raise UserError(

@@ -29,6 +29,8 @@ class Source:
     columns: Columns = COMMON
     folder: Path | None = None
     """The folder that the user named, if the file was found in one."""
+    keep_markup: bool = False
+    """Whether the text of a record, or plain text with no title, stays as it was given."""
 
     @classmethod
     def of(cls, path: Path, encoding: str, columns: Columns = COMMON, folder: Path | None = None) -> "Source":
@@ -74,6 +76,10 @@ class Source:
         """The first pieces, which remain in `pieces`."""
         self.pieces, ahead = tee(self.pieces)
         return islice(ahead, _LOOK_AHEAD_PIECES)
+
+    def top(self, count: int = 10) -> Iterator[str]:
+        """The first lines as they are, with line feeds as line ends."""
+        return (_LINE_END.sub("\n", piece) for piece in islice(self.ahead(), count))
 
     def opening(self, count: int = 1) -> str:
         """The first lines that aren't blank, stripped and joined by spaces."""

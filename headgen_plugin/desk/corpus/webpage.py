@@ -11,7 +11,7 @@ from headgen_plugin.desk.corpus.libraries import import_extra
 from headgen_plugin.desk.corpus.source import Source
 
 _OPENING = re.compile(
-    r"(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|(?:html|head|meta|title|body|div|p|article|h1)[\s>])",
+    r"(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|(?:html|head|meta|title|body)[\s>])",
     re.IGNORECASE,
 )
 _SITE_SEPARATOR = re.compile(r" (?:[|·•»–—-]|::) ")
@@ -50,6 +50,8 @@ def _simplify(page: Any) -> None:
 
     for heading in list(page.iter("h1")):
         heading.clear(keep_tail=True)
+    for heading in filter(markup.is_sentence, list(page.iter("h2", "h3", "h4", "h5", "h6"))):
+        heading.tag = "p"
     for link in list(page.iter("a")):
         is_only = link.getparent().tag in ("td", "p", "div") and link.getprevious() is link.getnext() is None
         if is_only and markup.is_alone(link) and len(markup.one_line(link)) <= _MAX_MENU_CHARS:

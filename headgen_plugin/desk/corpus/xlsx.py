@@ -1,15 +1,15 @@
 """Excel workbooks, through openpyxl, a row at a time."""
 
 import logging
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
 from itertools import chain, islice
 from typing import Any, BinaryIO, NamedTuple
 
-from headgen_plugin.desk.corpus import limits, tables
+from headgen_plugin.desk.corpus import office, tables
 from headgen_plugin.desk.corpus.archives import open_file
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.libraries import blaming_file
@@ -21,8 +21,8 @@ SUFFIXES = (".xlsx", ".xlsm")
 MAX_UNPACKED_BYTES = 500_000_000
 """All of a workbook's text lies in one table, which is held in memory."""
 _MAX_ROWS = 1_048_576  # As in Excel.
-_OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
-_MAX_TAGS_PER_BYTE = 10
+# Strict Open XML differs from what openpyxl reads in the names of its namespaces.
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
 _REMEDY = "save it as CSV"
 _KIND = "an xlsx workbook"
 
@@ -45,7 +45,7 @@ def is_named(source: Source) -> bool:
 def read(source: Source) -> Iterator[Article]:
     """Every visible sheet whose header is as good as the best, in order. The others are covers and notes."""
     assert source.path is not None
-    if source.magic.startswith(_OLD_OR_ENCRYPTED):
+    if source.magic.startswith(office.OLD_OR_ENCRYPTED):
         raise UserError(f"{source.name} has a password or is an old .xls workbook; save it as .xlsx without a password")
     with open_file(source.path) as file, closing(_workbook(file, source)) as workbook:
         sheets = [_sheet(worksheet, source) for worksheet in workbook.worksheets]
@@ -53,7 +53,7 @@ def read(source: Source) -> Iterator[Article]:
         if best is None:
             rows = [cells for sheet in sheets if sheet.visible for _, cells in sheet.top[:5]]
             raise tables.no_header(rows, source.columns, source.name)
-        records = Records(source.columns)
+        records = Records.of(source)
         for title, visible, top, rest, header in sheets:
             if header and visible and header.rank == best:
                 yield from tables.articles(header, top[header.at][0], chain(top[header.at + 1 :], rest), records, None)
@@ -69,23 +69,11 @@ def _workbook(file: BinaryIO, source: Source) -> Any:
 
     warnings.filterwarnings("ignore", module="openpyxl")  # They are about features that saving would lose.
     with blaming_file(source.name, _KIND):
-        _check_size(zipfile.ZipFile(file), source.name)
+        archive = zipfile.ZipFile(file)
+        office.check_size(archive, source.name, MAX_UNPACKED_BYTES, _REMEDY)
+        if "_rels/.rels" in archive.namelist() and _STRICT.search(archive.read("_rels/.rels")):
+            file = office.rewritten(archive, lambda part: _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", part))
         return openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-
-
-def _check_size(archive: zipfile.ZipFile, name: str) -> None:
-    """The stated sizes can be trusted, since zipfile unpacks no more of a member than that."""
-    members = archive.infolist()
-    limits.check_ratio(name, sum(m.compress_size for m in members), sum(m.file_size for m in members), _REMEDY)
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise UserError(f"{name} unpacks to over the limit of {MAX_UNPACKED_BYTES:,} bytes; {_REMEDY}")
-    for member in members:
-        # An empty element is a few bytes here and hundreds in memory. Real cells differ, so they don't pack as well.
-        if member.file_size > limits.MAX_RATIO * member.compress_size:
-            with archive.open(member) as part:
-                tags = sum(block.count(b"<") for block in iter(partial(part.read, 1 << 20), b""))
-            if tags > max(limits.MAX_TAGS, _MAX_TAGS_PER_BYTE * member.compress_size):
-                raise limits.too_packed(name, _REMEDY)
 
 
 def _sheet(worksheet: Any, source: Source) -> _Sheet:

@@ -16,6 +16,14 @@ _TOP_LINES = 60
 _TOP_CHARS = 20_000
 # The parser reads an unfinished tag again from its start with every piece.
 _MAX_TAG_CHARS = 1_000_000
+# Exports hold bare ampersands, HTML's entities and the numbers of control characters, none of which XML allows. While
+# the file is parsed, a noncharacter stands for such an ampersand, which is right within CDATA too.
+_STRAY_AMPERSAND = re.compile(
+    r"&(?!(?:amp|lt|gt|quot|apos|#0*(?:9|1[03]|3[2-9]|[4-9]\d|[1-9]\d{2,})|"
+    r"#x0*(?i:[9ad]|[2-9a-f][\da-f]|[1-9a-f][\da-f]{2,}));|[#\w]{0,8}\Z)"
+)
+_AMPERSAND = "\ufdd0"
+_ENTITIES = "the XML declares entities, which can unpack without limit or read other files; remove its DOCTYPE"
 
 
 def top(source: Source) -> str:
@@ -26,6 +34,22 @@ def top(source: Source) -> str:
 def root(source: Source) -> str:
     start = _ROOT.search(top(source))
     return start[1] if start else ""
+
+
+def whole(source: Source) -> str:
+    """All of a file that is parsed at once, with its common faults mended. What is taken from it needs `restored`."""
+    text = source.text("the XML", limits.MAX_RECORD_CHARS).lstrip("\ufeff \t\n")
+    if "<!ENTITY" in text:
+        raise UserError(f"{source.name}: {_ENTITIES}")
+    return _mended(text)
+
+
+def restored(text: str) -> str:
+    return text.replace(_AMPERSAND, "&")
+
+
+def _mended(text: str) -> str:
+    return _STRAY_AMPERSAND.sub(_AMPERSAND, markup.storable(text))
 
 
 def records(source: Source, path: str, wanted: Collection[str]) -> Iterator[tuple[str, dict[str, str]]]:
@@ -39,7 +63,7 @@ def records(source: Source, path: str, wanted: Collection[str]) -> Iterator[tupl
     try:
         for piece in _from_first_tag(source.pieces, collector):
             collector.unparsed += len(piece)
-            parser.feed(markup.storable(piece))
+            parser.feed(_mended(piece))
             if collector.unparsed > _MAX_TAG_CHARS:
                 raise limits.too_long(collector.place, "a tag or comment", _MAX_TAG_CHARS, "export the file again")
             yield from collector.finished
@@ -49,10 +73,7 @@ def records(source: Source, path: str, wanted: Collection[str]) -> Iterator[tupl
         place = f"{source.name}, line {(error.getLineNumber() or 1) + collector.skipped_lines}"
         raise UserError(f"{place}: the XML is cut short or damaged ({error.getMessage()}); export it again") from error
     except DefusedXmlException as error:
-        raise UserError(
-            f"{collector.place}: the XML declares entities, which can unpack without limit or read other files; "
-            "remove its DOCTYPE"
-        ) from error
+        raise UserError(f"{collector.place}: {_ENTITIES}") from error
     yield from collector.finished
 
 
@@ -95,7 +116,8 @@ class _Collector(ContentHandler):
 
     def endElement(self, name: str) -> None:
         if self._open == self._path:
-            self.finished.append((self._start, {key: "".join(parts) for key, parts in self._record.items()}))
+            record = {key: restored("".join(parts)) for key, parts in self._record.items()}
+            self.finished.append((self._start, record))
         elif self._text is not None and self._key() in self._wanted:
             self._text = None
         self._open.pop()

@@ -5,9 +5,11 @@ rest has to look like the start of a sentence.
 """
 
 import re
+from collections.abc import Sequence
 
 _MAX_LENGTH = 100
 _MAX_WORDS = 12
+_MAX_PARAGRAPHS = 5
 # Capitals of up to this length may be an acronym, like UNESCO, and so the subject of the sentence.
 _MAX_ACRONYM = 6
 
@@ -16,7 +18,15 @@ _AGENCY = (
     r"Yonhap|Business Wire|Globe Newswire)\)|/PRNewswire[\w-]*/)"
 )
 _ENDS_IN_AGENCY = re.compile(rf"{_AGENCY}$")
+# The sender's name between dashes or slashes: `ROME--(BUSINESS WIRE)--`, `MOSCOW, May 7. /TASS/.`
+_SIGNED = re.compile(
+    r"(?:[^\W\d_a-z]{2}[\w.,'’&/ -]{0,90}?)?(?:"
+    r" ?(?:--|[–—]) ?\([A-Z][\w .-]{1,24}(?: - [\w ,.]{6,20})?\) ?(?:--|[–—]) ?(?![a-z]+ )|"
+    r"(?<=[\d.]) /[A-Z][\w .-]{1,24}/(?:\.| ?(?:--|[–—-])) ?)"
+)
 _DASH = re.compile(r" ?(?:[–—―]+-*|-{2,}) ?| [_−-] ?|(?<=[.)\]])- ?|(?<=[A-Z])- |(?<=, DC)-|(?<=\)): ")
+# A colon after capitals marks a speaker in a transcript.
+_CAPITALS = re.compile(r"(?![^:]{0,30}[A-Z]:)[^\W\d_a-z]{3}")
 _WORD = re.compile(r"[^\s,()\[\]/]+")
 _NAME = re.compile(r"[^\W_][\w.'’-]*")
 _LOWER_CASE_IN_NAMES = re.compile(r"of|on|upon|the|de|del|do|da|la|el|es|am|al-\w+|d'\w+|\d+(?:st|nd|rd|th)")
@@ -52,11 +62,24 @@ _ASIDE_END = re.compile(
 
 def strip_dateline(text: str) -> str:
     """A cleaned opening paragraph without its dateline, such as `LONDON (Reuters) -` or `WASHINGTON, D.C. –`."""
+    if signed := _SIGNED.match(text):
+        return text[signed.end() :]
     dash = _DASH.search(text, 0, _MAX_LENGTH)
     if dash and _is_dateline(text[: dash.start()], dash[0], rest := text[dash.end() :].lstrip()):
         return rest
     dashless = _DASHLESS.match(text)
     return text[dashless.end() :] if dashless else text
+
+
+def without_dateline(paragraphs: Sequence[str]) -> list[str]:
+    """An article's cleaned paragraphs without its one dateline, which may stand below a note, a caption or a summary.
+
+    There the place must be in capitals, since the items of a list look much the same.
+    """
+    for at, paragraph in enumerate(paragraphs[:_MAX_PARAGRAPHS]):
+        if (not at or _CAPITALS.match(paragraph)) and (rest := strip_dateline(paragraph)) != paragraph:
+            return [*paragraphs[:at], rest, *paragraphs[at + 1 :]]
+    return list(paragraphs)
 
 
 def _is_dateline(head: str, dash: str, rest: str) -> bool:
