@@ -29,7 +29,7 @@ ARTICLES = [Article("a", "Té", ("H",)), Article("b", "U", ("I",))]
         ('{"document": "T", "summary": "S", "title": "H"}', Article("1", "T", ("H",))),
         ('{"articleBody": "T", "data": [{"text": "A comment"}]}', Article("1", "T")),
         ('{"content": "<p>One &amp; <b>two</b>.</p><p>Three.</p>"}', Article("1", "One & two.\n\nThree.")),
-        ('{"content": "If a <b and c> d, &amp;"}', Article("1", "If a <b and c> d, &amp;")),
+        ('{"content": "If a <b and c> d, &amp;"}', Article("1", "If a <b and c> d, &")),
     ],
     ids=ascii,
 )

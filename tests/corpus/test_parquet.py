@@ -90,3 +90,13 @@ def test_a_file_that_unpacks_to_far_more_is_refused_before_its_first_row(tmp_pat
     saved({"text": column()}, compression="zstd", store_schema=False)(tmp_path / "a.parquet")
     with pytest.raises(UserError, match="unpacks to over 200 times its size"):
         next(read_articles([tmp_path / "a.parquet"]))
+
+
+def test_a_path_reaches_into_a_struct_and_nanoseconds_may_be_anywhere(read):
+    time = pa.timestamp("ns")
+    kind = pa.struct({"copy": pa.string(), "at": time, "edits": pa.list_(time), "by": pa.map_(pa.string(), time)})
+    story = pa.array([{"copy": "T", "at": 1, "edits": [1], "by": [("a", 1)]}, None], kind)
+    first, second = read("a.parquet", saved({"story": story}), article="story.copy")
+    assert (first, second) == (Article("1", "T"), Article("2", ""))
+    at = "1970-01-01 00:00:00.000000001"
+    assert first.fields == {"story": {"copy": "T", "at": at, "edits": [at], "by": [["a", at]]}}

@@ -36,11 +36,11 @@ def test_plain_text_is_one_article(read, name, text):
     ("name", "content", "message"),
     [
         ("a.xls", b"\xd0\xcf", "a table.*save it as .xlsx"),
-        ("a.docx", b"PK\x03\x04", "a formatted document"),
+        ("a.odt", b"PK\x03\x04", "a formatted document"),
         ("a.txt", "{\\rtf1 T}", "a formatted document"),
         ("a.xml", "", "is empty"),
         ("a.arrow", b"\xff", "to_parquet"),
-        ("a.xml", '<?xml version="1.0"?>\n<rss>', "not a WordPress export"),
+        ("a.xml", '<?xml version="1.0"?>\n<svg>', "not a WordPress export"),
         ("a.xml", "<news><text>T</text></news>", "not a WordPress export"),
         ("a.txt", '```json\n{"article": "T"}\n```', "code fence"),
         ("a.tar.gz", gzip.compress(b"T"), "an archive"),
@@ -88,13 +88,15 @@ def test_a_folder_is_its_documents_in_natural_order(tmp_path, caplog):
         "old/2.html": "<h1>Old</h1><p>It was old.</p>",
     }
     clutter = [".DS_Store", "._2.txt", ".git/a.txt", "README.md", "10.txt~", "a.jpg", "old/2_files/ad.html"]
-    fill(tmp_path, files | dict.fromkeys([*clutter, "notes.docx"], "Clutter."))
+    fill(tmp_path, files | dict.fromkeys([*clutter, "notes.pdf"], "Clutter."))
     assert list(read_articles([tmp_path])) == [
         Article("2.MD", "It was two.", ("Two",)),
         Article("10.txt", "It was ten.", ("Ten",)),
         Article("old/2.html", "It was old.", ("Old",)),
     ]
-    assert caplog.messages == [f"{tmp_path}: only .txt, .md and .html files are read, which leaves out 'notes.docx'"]
+    assert [message.partition(" files are read, ")[2] for message in caplog.messages] == [
+        "which leaves out 'notes.pdf'"
+    ]
     assert {tmp_path / name for name in files} < set(source_files([tmp_path]))
 
 
@@ -158,6 +160,6 @@ def test_importing_the_readers_and_text_functions_loads_nothing_slow():
         "import sys, headgen_plugin.desk.corpus.readers, headgen_plugin.desk.text.sentences;"
         "import headgen_plugin.desk.text.words;"
         "print({'torch', 'fairseq', 'sacremoses', 'lxml', 'openpyxl', 'pyarrow', 'trafilatura', 'yaml', "
-        "'markdown_it', 'mwparserfromhell', 'defusedxml'} & set(sys.modules))"
+        "'markdown_it', 'mwparserfromhell', 'defusedxml', 'feedparser', 'mammoth', 'jmespath'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

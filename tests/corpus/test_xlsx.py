@@ -90,3 +90,16 @@ def test_a_fault_is_named(read, monkeypatch, content, message):
     monkeypatch.setattr(limits, "FREE_UNPACKED_BYTES", 2_000_000)
     with pytest.raises(UserError, match=f"a.xlsx.*{message}"):
         read("a.xlsx", content())
+
+
+def test_a_strict_open_xml_workbook_is_read(read):
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(news=TABLE))) as original,
+        zipfile.ZipFile(out := io.BytesIO(), "w") as new,
+    ):
+        for name in original.namelist():
+            part = original.read(name).replace(b"<workbook ", b'<workbook conformance="strict" ')
+            for kind in (b"spreadsheetml", b"officeDocument", b"drawingml"):
+                part = part.replace(b"schemas.openxmlformats.org/%s/2006" % kind, b"purl.oclc.org/ooxml/%s" % kind)
+            new.writestr(name, part)
+    assert read("a.xlsx", out.getvalue()) == ARTICLES

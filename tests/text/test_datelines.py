@@ -1,6 +1,6 @@
 import pytest
 
-from headgen_plugin.desk.text.datelines import strip_dateline
+from headgen_plugin.desk.text.datelines import strip_dateline, without_dateline
 
 
 @pytest.mark.parametrize(
@@ -11,6 +11,12 @@ from headgen_plugin.desk.text.datelines import strip_dateline
         ("LONDON/PARIS, May 3 (Reuters) - ", "Rail fares – already high – rose."),
         ("BEIJING, May 1 (Xinhua) -- ", "17 miners were freed."),
         ("AUSTIN, Texas, June 2, 2021 /PRNewswire/ -- ", "Acme opened a plant."),
+        ("BRACKWELL, Ohio--(BUSINESS WIRE)--", "Marden Foods bought a mill."),
+        ("NEW YORK & ST. LOUIS, Mo. -- (BUSINESS WIRE) -- ", "eBay opened a shop."),
+        ("Toronto, Ontario--(Newsfile Corp. - March 4, 2024) - ", "Acme opened a plant."),
+        ("MOSCOW, February 7. /TASS/. ", "Snow fell."),
+        ("Minsk, 7 May. /BelTA/. ", "Snow fell."),
+        ("TORONTO, Feb. 7, 2024 /CNW/ - ", "Acme opened a plant."),
         ("(CNN) -- ", "Snow fell."),
         ("(CNN)", "Snow fell."),
         ("PARIS, May 3 (AFP) ", "Snow fell."),
@@ -44,6 +50,7 @@ def test_a_dateline_is_removed(dateline, story):
         "UNESCO – Paris-based since 1946 – listed the site.",
         "BP, Shell and Total - Europe's oil giants - fell.",
         "BP, Shell, Total - Europe's oil giants - fell.",
+        "Jane Roe -- (D-Ohio) -- spoke on Monday.",
         "US–China talks resumed.",
         "COVID-19 cases fell.",
         "MH370 - Malaysia's lost jet may never be found.",
@@ -63,3 +70,17 @@ def test_a_dateline_is_removed(dateline, story):
 )
 def test_a_real_opening_stays(opening):
     assert strip_dateline(opening) == opening
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        ("A note.|PORT KESSA, Maravia (GNA) — Ten died.|ROME - More.", "A note.|Ten died.|ROME - More."),
+        ("Sign up.|BRACKWELL — The library shut.", "Sign up.|The library shut."),
+        ("Paris, France — Fares rose.|ROME - Buses stopped.", "Fares rose.|ROME - Buses stopped."),
+        ("Two won.|Corvin, Ohio - The mill.", None),
+        ("He spoke.|MODERATOR: The floor is yours.", None),
+    ],
+)
+def test_the_one_dateline_may_stand_below_a_note_or_a_caption(given, kept):
+    assert without_dateline(given.split("|")) == (kept or given).split("|")

@@ -80,7 +80,10 @@ def _content(source: Source) -> bytes:
 
 def _body(message: Any, name: str) -> str:
     """Of a message that was forwarded as an attachment, the one inside."""
-    *_, inner = [message, *(part.get_content() for part in message.walk() if part.get_content_type() == "message/rfc822")]
+    *_, inner = [
+        message,
+        *(part.get_content() for part in message.walk() if part.get_content_type() == "message/rfc822"),
+    ]
     attached = [part.get_filename() for part in inner.walk() if part.get_content_maintype() != "image"]
     if any(attached):
         _log.warning("%s: attachments are left out: %s; to read one, save it", name, listed([*filter(None, attached)]))

@@ -35,6 +35,7 @@ _KNOWN = {
     ),
     "id": ("id", "_id", "uri", "guid", "sys.id", "nid[0].value"),
 }
+_ROOT = re.compile(r"^\$?\.")
 _PLAIN_PATH = re.compile(r"""[^.\[\]()|"'*]+(?:\.[^.\[\]()|"'*]+)*""")
 _MAX_LISTED_DEPTH = 4
 
@@ -73,6 +74,7 @@ def search(path: str, record: Any) -> Any:
 
 def is_blank_at(path: str, record: Mapping[str, Any]) -> bool:
     """Whether the record has a place for the path and nothing in it, as a new draft does."""
+    path = _ROOT.sub("", path)
     return any(value in (None, []) and re.match(rf"{re.escape(at)}(?![\w-])", path) for at, value in leaves(record))
 
 
@@ -105,8 +107,8 @@ def _joined(value: Any) -> Any:
 def _compiled(path: str) -> Any:
     import jmespath
 
-    path = path.removeprefix("$").removeprefix(".")
-    if _PLAIN_PATH.fullmatch(path):
-        steps = (f"[{step}]" if step.isdecimal() else f".{json.dumps(step)}" for step in path.split("."))
+    path = _ROOT.sub("", path)
+    if _PLAIN_PATH.fullmatch(dotted := re.sub(r"\[(\d+)\]", r".\1", path)):
+        steps = (f"[{step}]" if step.isdecimal() else f".{json.dumps(step)}" for step in dotted.split("."))
         path = "".join(steps).removeprefix(".")
     return jmespath.compile(path)

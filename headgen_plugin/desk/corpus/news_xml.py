@@ -24,7 +24,7 @@ _FIELDS = {
     "date": ("itemMeta/versionCreated", ".//ThisRevisionCreated", ".//date.issue/@norm"),
     "author": ("contentMeta/by", ".//ByLine", ".//byline"),
 }
-_BODIES = (".//body.content", ".//inlineXML//body", ".//inlineXML", ".//inlineData", ".//DataContent")
+_BODIES = (".//body/body.content", ".//inlineXML//body", ".//inlineXML", ".//inlineData", ".//DataContent")
 _NOT_STORY = ("media", "note", "fn", "hl2", "nitf-table", "credit", "byline", "dateline", "tagline")
 
 _log = logging.getLogger(__name__)

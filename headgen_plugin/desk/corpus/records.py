@@ -48,7 +48,9 @@ class Records:
             name = self.columns.choose(role, [name for name in names if name not in self._passed_over], place)
             # Only the first record can show that an option is mistyped. Later ones may just lack the value.
             if name is None and (role == "article" or (self._names is None and getattr(self.columns, role))):
-                raise self.columns.missing(role, [path for path, _ in nested.leaves(record)] if record else names, place)
+                raise self.columns.missing(
+                    role, [path for path, _ in nested.leaves(record)] if record else names, place
+                )
             self._passed_over.update(set(self.columns.candidates(role, names)) - {name})
             self._chosen.append(name)
         self._names = names
@@ -73,7 +75,9 @@ class Records:
 
     def _may_be_nested(self, record: Mapping[str, Any]) -> bool:
         """Most records have the names of the one before, and plain values under them."""
-        return list(record) != self._names or any(isinstance(record[name], list | dict) for name in self._chosen if name)
+        return list(record) != self._names or any(
+            isinstance(record[name], list | dict) for name in self._chosen if name
+        )
 
     def _string(self, value: Any, column: int, place: str, wanted: str) -> str:
         if isinstance(value, bool | list | dict):

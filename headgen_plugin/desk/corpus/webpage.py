@@ -77,6 +77,9 @@ def _title(page: Any) -> str:
     stated = [*page.xpath("//meta[@property='og:title']/@content"), *map(markup.one_line, page.xpath("//head/title"))]
     titles = [" ".join(title.split()) for title in stated if title.strip()]
     bare = max(_SITE_SEPARATOR.split(titles[0]), key=len) if titles else ""
+    # The site's name may be the longer part.
+    for heading in map(markup.one_line, page.xpath("//article//h1")):
+        bare = heading if titles and heading in _SITE_SEPARATOR.split(titles[0]) else bare
     headings = [markup.one_line(each) for each in page.iter("h1", "h2")]
     if agreed := [heading for heading in headings if bare and bare in heading and any(heading in t for t in titles)]:
         return max(agreed, key=len)

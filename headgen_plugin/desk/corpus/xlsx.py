@@ -72,7 +72,9 @@ def _workbook(file: BinaryIO, source: Source) -> Any:
         archive = zipfile.ZipFile(file)
         office.check_size(archive, source.name, MAX_UNPACKED_BYTES, _REMEDY)
         if "_rels/.rels" in archive.namelist() and _STRICT.search(archive.read("_rels/.rels")):
-            file = office.rewritten(archive, lambda part: _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", part))
+            file = office.rewritten(
+                archive, lambda part: _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", part)
+            )
         return openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from headgen_plugin.desk.corpus.article import Article
-from headgen_plugin.desk.text.segmenting import MAX_ARTICLE_CHARS, segment
-from headgen_plugin.desk.text.spans import Span, word_spans
+from headgen_plugin.desk.corpus.pasted import pasted_text
+from headgen_plugin.desk.text.segmenting import segment
+from headgen_plugin.desk.text.spans import Span, sentence_spans, word_spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,14 +21,13 @@ class Reading:
     @cached_property
     def word_spans(self) -> list[list[Span]]:
         """For each sentence, where each of its space-separated words stands in `article.text`."""
-        text = self.article.text
-        return word_spans(text[: len(text) - len(text.lstrip()) + MAX_ARTICLE_CHARS], self.sentences)
+        return word_spans(self.article.text, self.sentences)
 
     @cached_property
     def spans(self) -> list[Span]:
-        """Where each sentence stands in `article.text`."""
-        return [Span(words[0].start, words[-1].end) for words in self.word_spans]
+        """Where each sentence stands in `article.text`, which may hold markup."""
+        return sentence_spans(self.article.text, self.sentences)
 
 
 def read(article: Article) -> Reading:
-    return Reading(article, *segment(article.text, article.sentences))
+    return Reading(article, *segment(pasted_text(article.text), article.sentences))

@@ -16,6 +16,7 @@ _TAG = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _CLOSING_TAG = re.compile(r"</([\w:-]+)\s*>")
+_ATTRIBUTE = re.compile(r"[\w:-]+=|/$")
 _NEVER_CLOSED = ("p", "br", "hr", "li", "wbr")
 # These often repeat the story's first sentence.
 _UNREAD_ELEMENT = re.compile(
@@ -60,8 +61,8 @@ def replace_tags(text: str, replacement: Callable[[str], str]) -> str:
     known = {*_NEVER_CLOSED, *map(str.lower, _CLOSING_TAG.findall(text))}
 
     def replaced(tag: re.Match[str]) -> str:
-        rest = tag["rest"] or ""
-        is_tag = not tag["name"] or tag["name"].lower() in known or "=" in rest or rest.strip() == "/"
+        name, rest = (tag["name"] or "").lower(), (tag["rest"] or "").strip()
+        is_tag = not name or _ATTRIBUTE.match(rest) or (name in known and (rest in ("", "hidden") or "=" in rest))
         return replacement(tag[0]) if certain or is_tag else tag[0]
 
     return _TAG.sub(replaced, text)
