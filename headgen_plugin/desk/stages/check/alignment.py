@@ -1,7 +1,7 @@
 """Which sentences of an article bear on a headline, and where they have its words."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -77,9 +77,9 @@ class Alignment:
     def sentence(self, number: int) -> Sentence:
         return parse(self.reading.sentences[number])
 
-    def having(self, sense: str) -> list[int]:
-        """The sentences that have a sense, whether or not the headline has it."""
-        return [n for n, sentence in enumerate(self.reading.sentences) if sense in _senses(sentence)]
+    def having(self, senses: Collection[str]) -> list[int]:
+        """The sentences that have one of the senses, whether or not the headline has it."""
+        return [n for n, sentence in enumerate(self.reading.sentences) if not _senses(sentence).isdisjoint(senses)]
 
     def mentions(self, sense: str, numbers: list[int]) -> Iterator[Mention]:
         for number in numbers:

@@ -27,11 +27,11 @@ SENSES = {
     "injure": _set("injure injury hurt wound"),
     "rise": _set(
         "rise increase grow growth climb jump soar surge gain hike raise boost double triple higher rally expand widen "
-        "rocket spike leap go_up put_up =up"
+        "rocket spike leap lift strengthen go_up put_up =up_by"
     ),
     "fall": _set(
         "fall drop decrease cut slump plunge tumble slide shrink dip lower reduce reduction narrow halve slash plummet "
-        "go_down come_down =down"
+        "slip sink weaken go_down come_down =down_by"
     ),
     "win": _set("win beat defeat victory triumph thrash"),
     "lose": _set("lose"),
@@ -41,8 +41,6 @@ SENSES = {
     "reject": _set("reject rejection refuse refusal veto turn_down vote_down throw_out"),
     "open": _set("open reopen"),
     "close": _set("close closure shut shutdown shut_down"),
-    "start": _set("start begin launch resume"),
-    "end": _set("end finish"),
     "buy": _set("buy purchase acquire acquisition takeover take_over"),
     "sell": _set("sell"),
     "hire": _set("hire appoint recruit"),
@@ -53,7 +51,7 @@ SENSES = {
     "arrest": _set("arrest detain detention custody"),
     "charge": _set("charge indict indictment"),
     "convict": _set("convict conviction guilty"),
-    "acquit": _set("acquit acquittal =cleared not_guilty exonerate"),
+    "acquit": _set("acquit acquittal =cleared =clears =cleared_of not_guilty exonerate"),
     "jail": _set("jail sentence imprison imprisonment prison"),
     "sue": _set("sue lawsuit suit"),
     "steal": _set("steal theft"),
@@ -69,7 +67,6 @@ OPPOSITES = [
     ("profit", "loss"),
     ("approve", "reject"),
     ("open", "close"),
-    ("start", "end"),
     ("hire", "sack"),
     ("admit", "deny"),
     ("convict", "acquit"),
@@ -105,74 +102,102 @@ CUES = {
         "=not =no =never =cannot =neither =nor =none =nobody =nothing =without =unable =unlikely fail_to refuse_to "
         "decline_to =yet_to =instead_of =rather_than"
     ),
-    Stance.DENIED: _set("deny =disputed =disputes refute"),
+    Stance.DENIED: _set("deny =disputed_that =disputes refute"),
     Stance.ALLEGED: _set(
-        "accuse accusation allege allegation allegedly claim =suspected suspicion =charged_with =trial_for reportedly "
-        "purportedly supposedly rumour rumor unconfirmed =reports_that =reports_of"
+        "accuse accusation allege allegation allegedly claim =suspected suspicion =charged_with =trial_for purportedly "
+        "supposedly rumour rumor unconfirmed =reports_that =reports_of"
     ),
     Stance.POSSIBLE: _set(
-        "=could =may =might =would =if =whether possible possibly perhaps potential potentially consider =feared "
-        "=fears =should propose proposal hope_to want_to seek_to aim_to threaten_to urge call_for call_on explore mull "
+        "=could =may =might =if =whether possible possibly perhaps potential potentially consider =feared =fears "
+        "=should propose proposal hope_to want_to seek_to aim_to threaten_to urge call_for call_on explore mull weigh "
         "recommend apply_to apply_for =bid_to =talks_to"
     ),
     Stance.PLANNED: _set(
-        "=will plan intend =expected_to =due_to =set_to =scheduled_to =is_to =are_to =about_to promise pledge vow "
-        "prepare_to =poised_to"
+        "=will =would plan_to intend =expected_to =due_to =set_to =scheduled_to =is_to =are_to =about_to promise "
+        "pledge_to vow prepare_to =poised_to"
     ),
 }
 # These qualify their object, which comes first in "the plan was rejected" and "the plan failed".
 VERB_CUES = {
-    Stance.NEGATED: _set("reject refuse rule_out turn_down vote_down veto =fails =failed avert avoid prevent"),
+    Stance.NEGATED: _set("reject refuse rule_out turn_down vote_down veto =fails =failed avert avoid"),
     Stance.DENIED: _set("=dismissed =dismisses"),
     Stance.UNDONE: _set(
-        "quash overturn acquit =cleared =not_guilty exonerate throw_out strike_out set_aside call_off cancel scrap "
-        "abandon shelve withdraw revoke postpone"
+        "quash overturn acquit =cleared_of =not_guilty exonerate throw_out strike_out strike_down set_aside call_off "
+        "cancel scrap abandon shelve revoke rescind repeal annul nullify postpone"
     ),
 }
-# "Dropped" undoes a charge, and not a price.
-LEGAL_UNDOING = _set("drop dismiss reverse vacate")
-LEGAL_STEPS = _set("arrest charge convict jail accuse sue case prosecution fine ban verdict trial")
+# These undo a decision, and mean something else of other things: a charge is dropped, and so is a price.
+UNDOING = _set("drop dismiss reverse vacate lift withdraw clear void toss")
+DECISIONS = _set(
+    "arrest charge convict jail accuse sue case prosecution fine ban verdict trial ruling order decision suspension "
+    "penalty award"
+)
+# The steps of a prosecution. A headline that gives one is out of date once the prosecution has failed.
+PROSECUTION = _set("arrest charge convict jail accuse prosecution trial")
 # A cue reaches through these to what they are about: "no evidence that he lied".
 TRANSPARENT = _set("evidence plan report claim sign intention proposal suggestion rumour rumor allegation longer able")
 
+SAYING = _set("say tell hear according argue testify")
 # Who speaks for one side, so that what they say is an allegation.
 ACCUSERS = _set(
-    "prosecutor prosecution lawsuit suit complaint indictment plaintiff claimant accuser jury juror court tribunal "
-    "affidavit critic whistleblower"
+    "prosecutor prosecution lawsuit complaint indictment plaintiff claimant accuser jury juror affidavit critic "
+    "whistleblower"
 )
-SAYING = _set("say tell hear according argue state")
+HEARINGS = _set("court tribunal inquest inquiry hearing panel magistrate trial")
+# "He denied the claims": these stand for what someone else has just said.
+BACK_REFERENCES = _set(
+    "claim allegation accusation charge account involvement wrongdoing responsibility report =it =this =that =them "
+    "anything assertion"
+)
 
-# With any of these, a headline takes the stance itself.
+# With one of these, a headline takes the stance itself.
+_NEGATIVE = (
+    "ban bar block halt stop lack miss oppose decline dismiss fail failure deadlock stall unharmed unhurt escape spare "
+    "survive against =out =off drop axe ditch lose defeat snub little few non safe stay keep remain hold freeze "
+    "unchanged delay end save false wrong skip boycott collapse lift suspend free clear"
+)
+_SAID = "say tell hear report according warn suggest hint argue insist believe think"
+_ACCUSED = (
+    "arrest charge convict jail trial court sue probe investigate investigation inquiry suspect admit plead =held face "
+    "blame question hunt seek case fine police jury slam criticise criticize complaint tribunal row scandal"
+)
+_OPEN = (
+    "=can plan eye seek want hope aim bid push call ask demand threat threaten risk warning fear talk likely loom face "
+    "offer bill expect forecast predict =must study debate vote look"
+)
 HEDGES = {
-    Stance.NEGATED: _set(
-        "ban bar block halt stop lack miss oppose decline dismiss fail failure deadlock stall unharmed unhurt escape "
-        "spare survive against out off drop axe ditch lose defeat snub little few non safe stay keep remain hold "
-        "freeze unchanged delay end save false wrong skip boycott collapse lift suspend free"
+    Stance.UNDONE: _set(f"{_NEGATIVE} release win appeal reverse wrongful wrongly innocent retrial pardon back turn"),
+    Stance.NEGATED: _set(_NEGATIVE),
+    Stance.DENIED: _set(f"{_NEGATIVE} {_SAID} {_ACCUSED}"),
+    Stance.ALLEGED: _set(f"{_SAID} {_ACCUSED}"),
+    Stance.POSSIBLE: _set(f"{_SAID} {_OPEN}"),
+    Stance.PLANNED: _set(
+        f"{_SAID} {_OPEN} =set =due ahead next announce unveil agree approve order near soon await pledge"
     ),
-    Stance.ALLEGED: _set(
-        "say tell hear report arrest charge convict jail trial court sue probe investigate investigation inquiry suspect "
-        "admit plead =held face blame question hunt seek warn case fine police jury slam criticise criticize"
-    ),
-    Stance.POSSIBLE: _set(
-        "=can plan eye weigh seek want hope aim bid push call ask demand threat threaten risk warn warning fear talk "
-        "say suggest hint likely loom face offer bill expect forecast predict =must tell study debate vote move look"
-    ),
-    Stance.PLANNED: _set("=to =set =due ahead next announce unveil agree approve expect order near soon await"),
 }
 
 # A new statement starts at each of these. After the weak ones, it may still be about the same thing.
 STRONG_BREAKS = _set("but although though while whereas after because when despite however since amid before until")
 WEAK_BREAKS = _set("and who which where as whose")
+PREPOSITIONS = _set("about against at by for from in into near of on over to under with")
 DETERMINERS = _set("a an the his her its their all any that this these those")
 BE = _set("is are was were be been being get gets got")
 BEFORE_VERB = BE | _set("to has have had will would could may might should must can not never did does do")
 NOT_NEGATIONS = _set("not_only not_just no_fewer no_less no_more no_later or_not no_doubt not_least")
 
-# Each says on which side of a round number the true one lies.
-AT_LEAST = _set("over than least above top tops exceed exceeds pass passes")
-APPROXIMATE = _set("about around nearly almost some roughly approximately near nears under")
+# After these, a number is a round one.
+BOUNDS = _set("over than least above top tops exceeds passes about around nearly almost some near nears under below to")
+# These are more often grammar than a count.
+LOOSE_NUMBERS = _set("one first second half twice")
+# These say how a number is measured, and not what it is of.
+MEASURES = _set("percent cent least more nearly almost crore lakh rs people total just")
 VAGUE_AMOUNTS = {"dozens": 24, "scores": 40, "hundreds": 200, "thousands": 2e3, "millions": 2e6, "billions": 2e9}
 
+# Capitals that name nobody.
+SHORT_FORMS = _set("ceo cfo mp pm tv ok ai gdp ipo suv vip gp hq id mr dr st usd hc sc cm mla")
+WORD_ENDINGS = tuple(
+    _set("ing ings ed ly ggy ppy tty tion tions ness ment ments ous ive ful less ise ize ises izes ers")
+)
 # Names of one place or people that don't look alike.
 ALIASES = [
     _set("us usa america american united_states washington u.s"),

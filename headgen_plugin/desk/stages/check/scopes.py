@@ -2,26 +2,20 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
 
 from headgen_plugin.desk.stages.check import english
 from headgen_plugin.desk.stages.check.english import Stance
 from headgen_plugin.desk.stages.check.sentence import Scope, Sentence, Word, Words, split
 
+SAYING = Words(english.SAYING)
+DECISIONS = Words(english.DECISIONS)
 _CUES = {stance: Words(entries) for stance, entries in english.CUES.items()}
 _VERB_CUES = {stance: Words(entries) for stance, entries in english.VERB_CUES.items()}
 _TRANSPARENT = Words(english.TRANSPARENT)
-_LEGAL_UNDOING = Words(english.LEGAL_UNDOING)
+_UNDOING = Words(english.UNDOING)
 _ACCUSERS = Words(english.ACCUSERS)
-_SAYING = Words(english.SAYING)
-LEGAL_STEPS = Words(english.LEGAL_STEPS)
-_ANY_CUE = Words(
-    [
-        *(entry for table in (english.CUES, english.VERB_CUES) for entries in table.values() for entry in entries),
-        *english.LEGAL_UNDOING,
-        *english.SAYING,
-    ]
-)
+_HEARINGS = Words(english.HEARINGS)
+_ANY_CUE = Words(english.UNDOING.union(english.SAYING, *english.CUES.values(), *english.VERB_CUES.values()))
 
 
 @lru_cache(maxsize=2_000)
@@ -29,7 +23,7 @@ def parse(text: str) -> Sentence:
     """A sentence with its scopes. The result is shared, and must not be changed."""
     sentence = split(text)
     for cue in sentence.words:
-        if cue in _ANY_CUE or cue.low.endswith("n't"):
+        if (cue in _ANY_CUE or cue.low.endswith("n't")) and not _is_no_cue(sentence, cue):
             sentence.scopes.extend(_scopes(sentence, cue))
     for scope in sentence.scopes:
         for word in scope.words:
@@ -37,56 +31,84 @@ def parse(text: str) -> Sentence:
     return sentence
 
 
-def _scopes(sentence: Sentence, cue: Word) -> Iterator[Scope]:
-    if _is_no_cue(sentence, cue):
-        return
-    for stance, cues in _CUES.items():
-        if cue in cues or (stance is Stance.NEGATED and cue.low.endswith("n't")):
-            yield _scope(stance, cue, _following(sentence, cue, stance))
-    for stance, cues in _VERB_CUES.items():
-        if cue in cues and not cue.low.endswith(" to"):
-            yield _scope(stance, cue, _object(sentence, cue, stance))
-    if cue in _LEGAL_UNDOING and any(word in LEGAL_STEPS for word in sentence.clause_of(cue)):
-        yield _scope(Stance.UNDONE, cue, _object(sentence, cue, Stance.UNDONE))
-    if cue in _SAYING and any(word in _ACCUSERS for word in (*sentence.before(cue, 4), *sentence.after(cue, 4))):
-        yield _scope(Stance.ALLEGED, cue, _reported(sentence, cue))
-
-
 def _is_no_cue(sentence: Sentence, cue: Word) -> bool:
     """The month of May, a man called Will, and "No. 10"."""
-    if cue.low in ("may", "will") and cue.text.istitle() and cue.index:
+    if cue.low in ("may", "will") and cue.is_name:
         return any(word.text.islower() and word.is_content for word in sentence.words)
+    if cue.low == "will":
+        return any(word.low in english.DETERMINERS - {"that", "this", "these"} for word in sentence.before(cue))
     return cue.low == "no" and sentence.text[cue.end : cue.end + 1] == "."
 
 
+def _scopes(sentence: Sentence, cue: Word) -> Iterator[Scope]:
+    for stance, cues in _CUES.items():
+        if cue.low in cues.exact or cue.key in cues.keys or (stance is Stance.NEGATED and cue.low.endswith("n't")):
+            yield _scope(stance, cue, _complement(sentence, cue, stance))
+    for stance, cues in _VERB_CUES.items():
+        if cue.low in cues.exact or cue.key in cues.keys:
+            yield _scope(stance, cue, _object(sentence, cue))
+    if cue.key in _UNDOING.keys and any(word in DECISIONS for word in _object(sentence, cue)[-12:]):
+        yield _scope(Stance.UNDONE, cue, _object(sentence, cue))
+    if cue in SAYING and _is_one_sided(sentence, cue):
+        yield _scope(Stance.ALLEGED, cue, reported(sentence, cue))
+
+
+def _is_one_sided(sentence: Sentence, saying: Word) -> bool:
+    """As in "prosecutors said" and "a court heard", but not "the court said"."""
+    near = [*sentence.before(saying, 4), *sentence.after(saying, 4 if saying.key in ("accord", "tel") else 0)]
+    is_heard = saying.key in ("hear", "tel", "testify")
+    return any(word in _ACCUSERS or (is_heard and word in _HEARINGS) for word in near)
+
+
 def _scope(stance: Stance, cue: Word, words: list[Word]) -> Scope:
-    content = [word for word in words if word.is_content and not word.is_number and word is not cue]
-    first = next((word for word in content if word not in _TRANSPARENT), None)
+    content = [word for word in words if word.is_content and word is not cue]
+    plain = [word for word in content if word.is_verb or not word.is_name]
+    first = next((word for word in plain if word not in _TRANSPARENT), None)
     # "Did not say why he resigned" negates the saying alone, but "no evidence that he lied" reaches the lie.
-    is_narrow = stance in (Stance.NEGATED, Stance.PLANNED) and content[:1] == [first] and content[0].index > cue.index
-    heads = [word for word in content if word is first or (word.is_verb and not is_narrow)]
+    is_direct = first is not None and first is plain[0] and first.index > cue.index
+    is_narrow = is_direct and stance in (Stance.NEGATED, Stance.PLANNED) and cue.low not in ("no", "nobody", "none")
+    heads = [word for word in plain if word is first or (word.is_verb and not is_narrow)]
     return Scope(stance, cue, words, heads)
 
 
-def _following(sentence: Sentence, cue: Word, stance: Stance) -> list[Word]:
-    rest = sentence.words[cue.index + 1 :]
-    if stance is Stance.ALLEGED and cue.is_verb and not any(word.clause == cue.clause for word in rest):
-        return _reported(sentence, cue)
-    return list(takewhile(lambda word: word.clause == cue.clause, rest))
+def _following(sentence: Sentence, cue: Word) -> list[Word]:
+    return [word for word in sentence.words[cue.index + 1 :] if word.clause == cue.clause]
 
 
-def _object(sentence: Sentence, cue: Word, stance: Stance) -> list[Word]:
-    following = _following(sentence, cue, stance)
+def _complement(sentence: Sentence, cue: Word, stance: Stance) -> list[Word]:
+    if stance is Stance.ALLEGED and cue.key in ("claim", "aleg", "alleg") and _closes(sentence, cue):
+        return reported(sentence, cue)
+    if cue.low in ("possible", "unlikely") and any(word.low in english.BE for word in sentence.before(cue, 2)):
+        if not any(word.low in ("that", "to") for word in sentence.after(cue)):
+            return [word for word in sentence.before(cue, 4) if word.clause == cue.clause]
+    return _following(sentence, cue)
+
+
+def _object(sentence: Sentence, cue: Word) -> list[Word]:
+    following = _following(sentence, cue)
     has_object = bool(following) and (following[0].is_content or following[0].low in english.DETERMINERS)
     if has_object and not sentence.is_passive(cue):
         return following
+    if following and following[0].low == "of" and not cue.low.endswith("ed"):
+        return following  # "The repeal of the ban".
     subject = [word for word in sentence.statement_of(cue) if word.index < cue.index]
-    return subject + following if following[:1] and following[0].low == "of" else subject
+    return subject + following if following and following[0].low == "of" else subject
 
 
-def _reported(sentence: Sentence, cue: Word) -> list[Word]:
-    """What someone said: the rest of the sentence, or all that came before a closing "…, a court heard"."""
-    rest = sentence.words[cue.index + 1 :]
-    if cue.clause and sum(word.is_verb for word in rest) <= (cue.low == "according") and len(rest) < 12:
+def _closes(sentence: Sentence, cue: Word) -> bool:
+    """Whether it stands in a last clause that only says who spoke: "…, a former worker has claimed"."""
+    clause = sentence.clause_of(cue)
+    if not cue.clause or clause[0].low in english.WEAK_BREAKS | english.STRONG_BREAKS:
+        return False
+    if cue.low == "according":
+        return True
+    rest = _following(sentence, cue)
+    is_bare = not rest or not (rest[0].low in english.DETERMINERS or any(word.is_verb for word in rest))
+    return is_bare and sum(word.is_verb for word in clause if word.index < cue.index) <= 1
+
+
+def reported(sentence: Sentence, cue: Word) -> list[Word]:
+    """What someone said: the rest of the statement, or all that came before a closing "…, a court heard"."""
+    if _closes(sentence, cue):
         return [word for word in sentence.words if word.clause < cue.clause]
-    return [word for word in rest if word.statement == cue.statement]
+    return [word for word in sentence.words[cue.index + 1 :] if word.statement == cue.statement]

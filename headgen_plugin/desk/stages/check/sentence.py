@@ -1,9 +1,10 @@
 """A sentence or a headline as the checker reads it: words with their senses, in clauses."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import dropwhile
 
 from headgen_plugin.desk.stages.check import english
 from headgen_plugin.desk.stages.check.english import Stance
@@ -19,7 +20,7 @@ _WEAK_GAP = re.compile(r"[,()]")
 def key_of(text: str) -> str:
     """What a word shares with its inflections. Only the first word of a phrase is inflected."""
     first, space, rest = fold(without_possessive(text)).partition(" ")
-    return root(english.IRREGULAR.get(first, first)) + space + rest
+    return (first if first in FUNCTION_WORDS else root(english.IRREGULAR.get(first, first))) + space + rest
 
 
 class Words:
@@ -72,6 +73,10 @@ class Word:
     is_verb: bool = False
     scopes: list["Scope"] = field(default_factory=list)
 
+    @property
+    def is_name(self) -> bool:
+        return bool(self.index) and self.text[0].isupper()
+
 
 @dataclass(eq=False)
 class Scope:
@@ -104,9 +109,27 @@ class Sentence:
     def is_passive(self, verb: Word) -> bool:
         if verb.low.split()[0].endswith(("ing", "s")):
             return False
-        return any(word.low in english.BE for word in self.before(verb, 2)) or any(
-            word.low == "by" and not any(later.is_number for later in self.after(word)) for word in self.after(verb)
-        )
+        if any(word.low in english.BE for word in self.before(verb, 2)):
+            return True
+        # "Beaten 2-1 by Eskby" is a passive, and "rose by 5%" isn't.
+        rest = list(dropwhile(lambda word: word.is_number, self.after(verb, 4)))
+        return verb.is_verb and len(rest) > 1 and rest[0].low == "by" and not rest[1].is_number
+
+    def company(self, word: Word, ignore: Callable[[Word], bool] = lambda _: False) -> dict[str, float]:
+        """The sense of each other content word, weighted by how close it stands: 1 if it is next, in the clause."""
+        content = [other for other in self.words if other is word or (other.is_content and not ignore(other))]
+        place = content.index(word)
+        company: dict[str, float] = {}
+        for index, other in enumerate(content):
+            if other is not word:
+                apart = (other.clause != word.clause) + (other.statement != word.statement)
+                weight = 0.8 ** (abs(index - place) - 1) * 0.4**apart
+                company[other.sense] = max(company.get(other.sense, 0), weight)
+        return company
+
+    def around(self, word: Word, count: int) -> str:
+        """A word with its neighbours, in quotation marks."""
+        return self.quote([*self.before(word, count), word, *self.after(word, count)])
 
     def quote(self, words: Iterable[Word], most: int = 9) -> str:
         """The stretch of text that holds the words, in quotation marks."""
@@ -116,6 +139,11 @@ class Sentence:
             return f"“{self.text[self.words[first].start : self.words[last].end]}”"
         opening = self.text[self.words[first].start : self.words[first + most // 2 - 1].end]
         return f"“{opening} … {self.text[self.words[last - most // 2 + 1].start : self.words[last].end]}”"
+
+
+def likeness(ours: dict[str, float], theirs: dict[str, float]) -> float:
+    """How far two words keep the same company."""
+    return sum(weight * theirs[sense] for sense, weight in ours.items() if sense in theirs)
 
 
 def split(text: str) -> Sentence:

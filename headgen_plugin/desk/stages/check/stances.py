@@ -6,10 +6,17 @@ from headgen_plugin.desk.stages.check import english
 from headgen_plugin.desk.stages.check.alignment import Alignment, Mention
 from headgen_plugin.desk.stages.check.english import Stance
 from headgen_plugin.desk.stages.check.finding import Finding, span_of
-from headgen_plugin.desk.stages.check.sentence import Scope, Sentence, Word, Words
+from headgen_plugin.desk.stages.check.missing import QUOTATION
+from headgen_plugin.desk.stages.check.scopes import DECISIONS, SAYING, reported
+from headgen_plugin.desk.stages.check.sentence import Scope, Sentence, Word, Words, sense_of
 
 NEGATIVE = {Stance.NEGATED, Stance.DENIED, Stance.UNDONE}
+_DOUBTFUL = {Stance.DENIED, Stance.ALLEGED}
 _HEDGES = {stance: Words(entries) for stance, entries in english.HEDGES.items()}
+_PROSECUTION = Words(english.PROSECUTION)
+_BACK_REFERENCES = Words(english.BACK_REFERENCES)
+_UNDOING = {sense_of(entry.lstrip("=").split()[0]) for entry in english.VERB_CUES[Stance.UNDONE] | english.UNDOING}
+_UNDOING = _UNDOING - {"not"} | {sense_of("guilty")}
 # The stances of a headline that do justice to each stance of the article.
 _KEPT_BY = {
     Stance.UNDONE: NEGATIVE,
@@ -19,6 +26,7 @@ _KEPT_BY = {
     Stance.POSSIBLE: NEGATIVE | {Stance.ALLEGED, Stance.POSSIBLE},
     Stance.PLANNED: set(Stance),
 }
+# In order of gravity.
 _REPORTS = {
     Stance.UNDONE: ("outcome_dropped", "This no longer stands. The article says {}."),
     Stance.NEGATED: ("negation_dropped", "The article says {}."),
@@ -27,52 +35,131 @@ _REPORTS = {
     Stance.POSSIBLE: ("possibility_as_fact", "This is stated as certain, but the article says {}."),
     Stance.PLANNED: ("plan_as_done", "This hasn't happened yet. The article says {}."),
 }
+_MIN_WORDS_IN_SCOPE = 3
 
 
-def stances_of(sentence: Sentence) -> set[Stance]:
-    """The stances that a headline takes anywhere, by a cue or by a word that implies one."""
-    stances = {scope.stance for scope in sentence.scopes}
-    stances.update(stance for stance, hedges in _HEDGES.items() if any(word in hedges for word in sentence.words))
-    if ":" in sentence.text or "?" in sentence.text:
-        stances.add(Stance.ALLEGED)
-    return stances
+def is_kept(headline: Sentence, word: Word, scope: Scope) -> bool:
+    """Whether the headline qualifies a word of its own as the article's scope does, by a cue or by implication."""
+    stance = scope.stance
+    if any(each.stance in _KEPT_BY[stance] for each in headline.scopes) or "?" in headline.text:
+        return True
+    if stance in (*_DOUBTFUL, Stance.POSSIBLE) and (":" in headline.text or QUOTATION.search(headline.text)):
+        return True
+    if stance is Stance.PLANNED and any(other.low == "to" for other in headline.words[: word.index]):
+        return True
+    # "Ignored warnings" isn't hedged by "warnings": a word of the claim itself says nothing about the claim.
+    claimed = {other.sense for other in scope.words}
+    near = headline.statement_of(word) if stance in (Stance.NEGATED, Stance.POSSIBLE) else headline.words
+    return any(other in _HEDGES[stance] and other.sense not in claimed for other in near)
 
 
 def dropped_stances(alignment: Alignment) -> Iterator[Finding]:
     """A word of the headline that the article qualifies wherever it says the same thing."""
-    taken = stances_of(alignment.headline)
-    lost = [stance for stance in Stance if taken.isdisjoint(_KEPT_BY[stance])]
     for word in alignment.content:
-        mentions = [] if word.is_number or not lost else alignment.closest_mentions(word)
-        qualified = [[scope for scope in mention.word.scopes if scope.stance in lost] for mention in mentions]
-        if not all(qualified):
+        mentions = [] if word.is_number else alignment.closest_mentions(word)
+        if not all(mention.word.scopes for mention in mentions):
             continue
-        about = [
-            (mention, scope)
-            for mention, scopes in zip(mentions, qualified, strict=True)
-            for scope in scopes
-            if mention.word in scope.heads
+        lost = [
+            [(mention, scope) for scope in mention.word.scopes if not is_kept(alignment.headline, word, scope)]
+            for mention in mentions
         ]
-        if about:
-            yield _finding(word, *min(about, key=lambda pair: lost.index(pair[1].stance)))
+        about = [(mention, scope) for pairs in lost for mention, scope in pairs if mention.word in scope.heads]
+        if about and all(lost):
+            mention, scope = min(about, key=lambda pair: list(_REPORTS).index(pair[1].stance))
+            yield _finding([word], mention, scope)
 
 
-def _finding(word: Word, mention: Mention, scope: Scope) -> Finding:
+def _finding(words: list[Word], mention: Mention, scope: Scope) -> Finding:
     code, message = _REPORTS[scope.stance]
-    return Finding(
-        code, span_of(word), message.format(mention.sentence.quote([scope.cue, mention.word])), mention.number
+    said = mention.sentence.quote(
+        [*mention.sentence.clause_of(scope.cue)[: scope.cue.index > mention.word.index], scope.cue, mention.word]
     )
+    return Finding(code, span_of(*words), message.format(said), mention.number)
+
+
+def _within(alignment: Alignment, number: int, words: list[Word]) -> list[Word]:
+    """The headline's words that are among these of a sentence, if that is nearly all that the two have in common."""
+    senses = {word.sense for word in words}
+    inside = [word for word in alignment.content if word.sense in senses]
+    is_most = len(inside) >= max(_MIN_WORDS_IN_SCOPE, 0.75 * len(alignment.shared[number]), len(alignment.content) / 2)
+    return inside if is_most else []
+
+
+def reworded_allegations(alignment: Alignment) -> Iterator[Finding]:
+    """The headline retells an allegation, though with another verb."""
+    for number in alignment.bearing[:1]:
+        sentence = alignment.sentence(number)
+        for scope in sentence.scopes:
+            inside = _within(alignment, number, scope.words) if scope.stance in _DOUBTFUL else []
+            if inside and not is_kept(alignment.headline, inside[0], scope):
+                yield _finding(inside, Mention(number, sentence, (scope.heads or scope.words)[0]), scope)
+
+
+def contested_claims(alignment: Alignment) -> Iterator[Finding]:
+    """The headline states what one party says and another then denies."""
+    for number in alignment.bearing[:1]:
+        sentence = alignment.sentence(number)
+        for saying in (word for word in sentence.words if word in SAYING):
+            claim = reported(sentence, saying)
+            inside = _within(alignment, number, claim)
+            if inside and not is_kept(alignment.headline, inside[0], Scope(Stance.ALLEGED, saying, claim, [])):
+                speaker = {word.sense for word in sentence.before(saying, 3) if word.is_content}
+                yield from _denials(alignment, number, speaker, inside)
+
+
+def _denials(alignment: Alignment, after: int, speaker: set[str], claim: list[Word]) -> Iterator[Finding]:
+    senses = {word.sense for word in claim}
+    for number in range(after, min(after + 4, len(alignment.reading.sentences))):
+        sentence = alignment.sentence(number)
+        for scope in sentence.scopes:
+            if scope.stance is not Stance.DENIED and scope.cue.key != sense_of("reject"):
+                continue
+            denied = [word for word in scope.words if word.is_content][:2] or scope.words[:1]
+            is_about = not scope.words or any(word in _BACK_REFERENCES or word.sense in senses for word in denied)
+            if is_about and speaker.isdisjoint(word.sense for word in sentence.before(scope.cue, 3)):
+                message = _REPORTS[Stance.DENIED][1].format(sentence.around(scope.cue, 3))
+                yield Finding("doubt_dropped", span_of(*claim), message, number)
+
+
+def dropped_outcomes(alignment: Alignment) -> Iterator[Finding]:
+    """The headline gives a charge, a sentence or a ban that the article says has since been undone."""
+    steps = [word for word in alignment.content if word in DECISIONS]
+    for number in alignment.having(_UNDOING) if steps else ():
+        sentence = alignment.sentence(number)
+        # The latest news comes first, so an undoing far down the article is mostly history, or another case.
+        if number > 2 and number not in alignment.bearing:
+            continue
+        for scope in (scope for scope in sentence.scopes if scope.stance is Stance.UNDONE):
+            for step in steps:
+                if _undoes(scope, step) and not is_kept(alignment.headline, step, scope):
+                    message = _REPORTS[Stance.UNDONE][1].format(sentence.around(scope.cue, 4))
+                    yield Finding("outcome_dropped", span_of(step), message, number)
+
+
+def _undoes(scope: Scope, step: Word) -> bool:
+    if any(other.stance is not Stance.UNDONE and scope.cue in other.heads for other in scope.cue.scopes):
+        return False  # It "could be overturned", or "was not dropped".
+    ends_prosecution = scope.cue.sense == sense_of("acquit") or any(word in _PROSECUTION for word in scope.words)
+    return (ends_prosecution and step in _PROSECUTION) or any(word.sense == step.sense for word in scope.words)
 
 
 def added_negations(alignment: Alignment) -> Iterator[Finding]:
+    """The headline negates a word that the article states, in a statement with nothing negative."""
     for scope in alignment.headline.scopes:
-        if scope.stance is not Stance.NEGATED or not alignment.ranked:
+        if scope.stance is not Stance.NEGATED or not scope.heads:
             continue
-        if any(stances_of(alignment.sentence(number)) & NEGATIVE for number in alignment.bearing):
-            continue
-        mentions = [mention for head in scope.heads for mention in alignment.closest_mentions(head)]
-        if mentions and not any(other.stance in NEGATIVE for mention in mentions for other in mention.word.scopes):
+        mentions = alignment.closest_mentions(scope.heads[0])
+        if mentions and not any(_is_negative(mention, scope) for mention in mentions):
             number, sentence, word = mentions[0]
-            said = sentence.quote([*sentence.before(word, 2), word, *sentence.after(word, 2)])
-            message = f"The article doesn't negate this. It says {said}."
-            yield Finding("negation_added", span_of(scope.cue), message, number)
+            message = f"The article doesn't negate this. It says {sentence.around(word, 2)}."
+            yield Finding("negation_added", span_of(scope.cue, scope.heads[0]), message, number)
+
+
+def _is_negative(mention: Mention, negation: Scope) -> bool:
+    statement = mention.sentence.statement_of(mention.word)
+    if any(scope.stance in NEGATIVE and scope.cue in statement for scope in mention.sentence.scopes):
+        return True
+    # "Rejects claim" is no negation of the claim's having been made.
+    return (negation.cue.is_content and " " not in negation.cue.low) or any(
+        word in _HEDGES[Stance.NEGATED] and word is not mention.word for word in statement
+    )

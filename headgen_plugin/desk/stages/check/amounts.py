@@ -1,0 +1,140 @@
+"""Numbers that the article lacks, or gives of something else."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from headgen_plugin.desk.stages.check import english
+from headgen_plugin.desk.stages.check.alignment import Alignment
+from headgen_plugin.desk.stages.check.finding import Finding
+from headgen_plugin.desk.stages.check.sentence import Sentence, Word, likeness
+from headgen_plugin.desk.text.numbers import CURRENCIES, find_numbers, number_spellings
+from headgen_plugin.desk.text.spans import Span
+
+_PLAIN = re.compile(r"\d+(?:\.\d+)?")
+_PERCENT = re.compile(r"\s?(?:%|per ?cent|pc\b)", re.I)
+_MONEY_BEFORE = re.compile(rf"(?:[{CURRENCIES}]|\b(?:Rs|USD|EUR|GBP)\.?) ?$")
+_MIN_FIT = 0.6
+_MARGIN = 1.3
+
+
+class Amount(NamedTuple):
+    span: Span
+    spellings: frozenset[str]
+    values: tuple[float, ...]
+    unit: str
+
+
+@lru_cache(maxsize=2_000)
+def amounts(text: str) -> list[Amount]:
+    found = []
+    for _, start, end in find_numbers(text):
+        before = text[max(0, start - 5) : start]
+        unit = "%" if _PERCENT.match(text, end) else "money" if _MONEY_BEFORE.search(before) else ""
+        found.append(Amount(Span(start, end), *_readings(text[start:end], before.lower().endswith("a ")), unit))
+    return found
+
+
+@lru_cache(maxsize=10_000)
+def _readings(number: str, follows_a: bool) -> tuple[frozenset[str], tuple[float, ...]]:
+    """Its spellings and values. "5m" may be five million or five metres."""
+    spellings = number_spellings(f"a {number}" if follows_a else number) | number_spellings(f"${number}")
+    if unit := re.fullmatch(r"([\d,.]+)(?:m|k|b)", number, re.I):
+        spellings |= number_spellings(unit[1])
+    return frozenset(spellings), tuple(float(spelling) for spelling in spellings if _PLAIN.fullmatch(spelling))
+
+
+def wrong_numbers(alignment: Alignment) -> Iterator[Finding]:
+    headline = alignment.headline
+    for amount in amounts(headline.text):
+        written = headline.text[slice(*amount.span)]
+        if written.lower() in english.LOOSE_NUMBERS:
+            continue
+        theirs = [(n, each) for n, text in enumerate(alignment.reading.sentences) for each in amounts(text)]
+        same = [(n, each) for n, each in theirs if _is_same(amount, each)]
+        if same:
+            yield from _moved(alignment, amount, same, [pair for pair in theirs if pair not in same])
+        elif not any(_rounds(headline, amount, each) for _, each in theirs) and not _is_anywhere(alignment, amount):
+            yield Finding("number_not_in_article", amount.span, f"The article doesn't have the number “{written}”.")
+
+
+def _is_same(ours: Amount, theirs: Amount) -> bool:
+    return not ours.spellings.isdisjoint(theirs.spellings) and (len(ours.values) != 2 or _is_same_pair(ours, theirs))
+
+
+def _is_same_pair(ours: Amount, theirs: Amount) -> bool:
+    """A score of 3-1 isn't one of 3-2."""
+    return len(theirs.values) != 2 or set(ours.values) == set(theirs.values) or max(ours.values) >= 1000
+
+
+def _is_anywhere(alignment: Alignment, amount: Amount) -> bool:
+    """Also in what wasn't read as a sentence, such as a dateline or the end of a very long article."""
+    return any(_is_same(amount, each) for each in amounts.__wrapped__(alignment.text))
+
+
+def _rounds(headline: Sentence, ours: Amount, theirs: Amount) -> bool:
+    """Whether the headline's number is a fair way to put the article's: "over 100" or "hundreds" for 230."""
+    written = headline.text[slice(*ours.span)].lower()
+    if written in english.VAGUE_AMOUNTS:
+        return any(0.5 <= value / english.VAGUE_AMOUNTS[written] < 500 for value in theirs.values)
+    if ours.unit != theirs.unit and "%" in (ours.unit, theirs.unit):
+        return False
+    before = {word.low for word in headline.words if word.end <= ours.span.start and word.end > ours.span.start - 9}
+    for value in ours.values:
+        low, high = (0.95, 1.05) if value >= 100 or ours.unit else (1.0, 1.0)
+        if before & english.BOUNDS:
+            low, high = 0.8, 1.5
+        for true in theirs.values:
+            if low * value <= true <= high * value and _digits(value) < _digits(true):
+                return True
+    return False
+
+
+def _digits(value: float) -> int:
+    return len(f"{value:f}".replace(".", "").strip("0"))
+
+
+def _moved(
+    alignment: Alignment, amount: Amount, same: list[tuple[int, Amount]], others: list[tuple[int, Amount]]
+) -> Iterator[Finding]:
+    """Some other number of the article goes better with the words beside this one."""
+    rivals = [(number, each) for number, each in others if each.unit == amount.unit and _is_quantity(each)]
+    if not rivals or not _is_quantity(amount):
+        return
+    ours = _company(alignment.headline, amount)
+
+    def fit(number: int, each: Amount) -> float:
+        shares_words = not alignment.shared[number].isdisjoint(ours)
+        return likeness(ours, _company(alignment.sentence(number), each)) if shares_words else 0
+
+    number, rival = max(rivals, key=lambda pair: fit(*pair))
+    if fit(number, rival) > max(_MIN_FIT, _MARGIN * max(fit(*pair) for pair in same)):
+        said = [_in_context(alignment.sentence(n), each) for n, each in (same[0], (number, rival))]
+        message = f"The article gives this number for something else. It says {said[0]}, and {said[1]}."
+        yield Finding("number_moved", amount.span, message, same[0][0])
+
+
+def _is_quantity(amount: Amount) -> bool:
+    """Not a year, a score, an ordinal or part of a name."""
+    is_year = not amount.unit and all(1800 <= value <= 2100 for value in amount.values)
+    return bool(amount.values) and not is_year and not any("-" in spelling for spelling in amount.spellings)
+
+
+def _words_of(sentence: Sentence, amount: Amount) -> list[Word]:
+    return [word for word in sentence.words if word.start < amount.span.end and amount.span.start < word.end]
+
+
+def _company(sentence: Sentence, amount: Amount) -> dict[str, float]:
+    """The words that say what a number is of."""
+    return sentence.company(_words_of(sentence, amount)[0], ignore=_is_measure)
+
+
+def _is_measure(word: Word) -> bool:
+    return word.is_number or word.low in english.MEASURES
+
+
+def _in_context(sentence: Sentence, amount: Amount) -> str:
+    words = _words_of(sentence, amount)
+    near = [*sentence.before(words[0], 3), *words, *sentence.after(words[-1], 3)]
+    return sentence.quote([word for word in near if word.clause == words[0].clause], most=12)
