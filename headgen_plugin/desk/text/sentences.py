@@ -7,7 +7,7 @@ from itertools import groupby
 from headgen_plugin.desk.text.bylines import without_bylines
 from headgen_plugin.desk.text.cleaning import clean_line
 from headgen_plugin.desk.text.credits import strip_run_in_byline
-from headgen_plugin.desk.text.datelines import strip_dateline
+from headgen_plugin.desk.text.datelines import without_dateline
 from headgen_plugin.desk.text.languages import ENGLISH, Language
 
 _LINE_END = re.compile(r"\r{0,2}\n|[\r\v\f\x85\u2028]")
@@ -18,7 +18,7 @@ def split_sentences(text: str, language: Language = ENGLISH) -> list[str]:
     """The article's cleaned sentences, without its bylines and dateline. Text with no letter or digit has none."""
     paragraphs = list(filter(_ALPHANUMERIC.search, _paragraphs(text, language)))
     if paragraphs:
-        paragraphs[0] = strip_dateline(strip_run_in_byline(paragraphs[0]))
+        paragraphs = without_dateline([strip_run_in_byline(paragraphs[0]), *paragraphs[1:]])
     return [sentence for each in filter(_ALPHANUMERIC.search, paragraphs) for sentence in language.sentences(each)]
 
 
