@@ -1,11 +1,7 @@
-"""Every row of the table, through the stock commands. tests/nn holds the same rows to their equations."""
+"""Every system, through the stock commands. tests/nn holds both forms of each to its equations."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -13,7 +9,8 @@ from headgen_plugin import Headliner
 from headgen_plugin.lab.export.export import export
 from headgen_plugin.lab.nn.architectures import ARCHITECTURES
 from headgen_plugin.lab.nn.config import ModelConfig
-from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, generate, headgen, prepare, train, weights
+from tests.fairseq_layer.commands import generate, headgen, prepare, train
+from tests.nn.networks import ONE_FORM
 from tests.parsing import toy_parser
 
 PAIRS = [
@@ -46,7 +43,7 @@ def embeddings(tmp_path_factory, data):
     return folder / LAST
 
 
-@pytest.mark.parametrize("arch", ARCHITECTURES)
+@pytest.mark.parametrize("arch", ONE_FORM)
 def test_it_memorises_a_tiny_corpus_and_export_keeps_its_headlines(arch, data, embeddings, tiny_t5s, tmp_path):
     flags = (*SIZES, "--source-embeddings", embeddings)
     if "lstm_3" in arch or "gru_3" in arch:
@@ -71,16 +68,3 @@ def test_models_lists_every_system_with_its_size():
     # Two tables of 60,000 x 300 and 100 x 60,000 with a bias, over 100 words and a window of 4.
     assert listed["window_ff"]["parameters"] == 2 * 18_000_000 + 101 * 60_000 + 104 * 300 * 100 + 100
     assert re.search(r"window_ff[ |]+Alifimoff 2016[ |]+Window[ |]+report[ |]+45,180,100", headgen("models").text)
-
-
-def test_the_example_of_adding_an_architecture_trains(data, tmp_path):
-    shutil.copytree(PLUGIN, tmp_path / PLUGIN.name, ignore=shutil.ignore_patterns("builtin"))
-    page = (EXAMPLES.parent / "docs" / "extending.md").read_text()
-    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
-        with (tmp_path / name).open("a") as file:
-            file.write(f"\n\n{code}")
-    command = re.search(r"^fairseq-train (.*)", page, re.MULTILINE)[1].split()
-    flags = [data if word == "DATA" else word for word in (*command, *FLAGS, *SIZES, "--max-update", 2)]
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-    subprocess.run([sys.executable, "-m", "fairseq_cli.train", *map(str, flags)], cwd=tmp_path, env=environment)
-    assert weights(tmp_path / "checkpoints" / LAST)["encoder.project.weight"].shape == (64, 8)

@@ -4,7 +4,7 @@ import pytest
 
 from headgen_plugin.desk.inputs.pipeline import TextPipeline
 from headgen_plugin.lab.nn.architectures import ARCHITECTURES
-from tests.nn.networks import CONFIGS, T5S, random_network
+from tests.nn.networks import CONFIGS, ONE_FORM, T5S, random_network
 
 
 @pytest.fixture(scope="session")
@@ -12,7 +12,7 @@ def pipeline(annotated_data):
     return TextPipeline(annotated_data)
 
 
-@pytest.fixture(params=[*CONFIGS, *T5S])
+@pytest.fixture(params=[*(name for name in CONFIGS if name in ONE_FORM or name not in ARCHITECTURES), *T5S])
 def any_network(request):
     """A network with random weights, and its text pipeline."""
     if request.param in CONFIGS:

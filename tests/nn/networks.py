@@ -16,9 +16,15 @@ EVERY_PART = {"copy": True, "copy_hints": True, "length_input": True, "tie_embed
 ARNNS = ("arnn_gru_2x256", "arnn_lstm_3x512", "arnn_gru_3x256_small", "arnn_lstm_2x512_small")
 """Each cell at each depth and in each form. The other twelve only mix these, at widths that the tests replace."""
 DISTINCT = [name for name in ARCHITECTURES if not name.startswith("arnn_") or name in ARNNS]
+_SYSTEMS = [name for name in DISTINCT if not name.endswith("_small")]
+ONE_FORM = [
+    f"{name}_small" if number % 2 == 0 and f"{name}_small" in ARCHITECTURES else name
+    for number, name in enumerate(_SYSTEMS)
+]
+"""Each system once, in its two forms by turns. The forms differ only in parts that all the systems share."""
 CONFIGS = {
     name: replace(ARCHITECTURES[name].config, embed_dim=6, hidden_dim=5)
-    for name in DISTINCT
+    for name in DISTINCT + ONE_FORM
     if isinstance(ARCHITECTURES[name].config, ModelConfig)
 }
 CONFIGS |= {

@@ -13,7 +13,6 @@ from tests.nn.equations import Equations
 from tests.nn.networks import CONFIGS, inputs, previous, random_network
 
 close = partial(np.testing.assert_allclose, atol=2e-5, rtol=1e-4)
-every_config = pytest.mark.parametrize("name", CONFIGS)
 
 
 @pytest.fixture(autouse=True)
@@ -33,8 +32,7 @@ def test_annotations_and_start_state(name, pipeline):
         close(state.hidden[row], equations.start(sources))
 
 
-@every_config
-@pytest.mark.parametrize("limit", [None, 15])
+@pytest.mark.parametrize(("name", "limit"), [*((name, 15) for name in CONFIGS), ("every part", None)])
 def test_each_decoder_step(name, limit, pipeline):
     network, (items, headlines) = random_network(CONFIGS[name], pipeline), inputs(pipeline)
     state, steps = network.start(collate(items), limit), []
@@ -52,7 +50,14 @@ def test_each_decoder_step(name, limit, pipeline):
             close([context[row, 0].numpy() for context in found.contexts], expected.contexts)
 
 
-@every_config
+LOGGED = {
+    (config.encoder, config.source_count, config.combine, config.combine_gate, config.copy): name
+    for name, config in CONFIGS.items()
+}
+"""The statistics depend only on the sources, COMBINE and copying."""
+
+
+@pytest.mark.parametrize("name", LOGGED.values())
 def test_logged_statistics(name, pipeline):
     network, (items, headlines) = random_network(CONFIGS[name], pipeline), inputs(pipeline)
     config, equations = network.config, Equations(network, pipeline)

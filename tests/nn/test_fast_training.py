@@ -6,9 +6,9 @@ from functools import partial
 import pytest
 import torch
 
+from headgen_plugin.lab.nn import compiling
 from headgen_plugin.lab.nn.batch import collate
 from headgen_plugin.lab.nn.bidirectional import Bidirectional
-from headgen_plugin.lab.nn.compiling import compile_decoder
 from headgen_plugin.lab.nn.config import ModelConfig
 from headgen_plugin.lab.nn.dropout import Dropout
 from headgen_plugin.lab.nn.loss import coverage_penalty, negative_log_likelihood
@@ -61,11 +61,12 @@ def test_dropout_keeps_its_rate_and_the_mean_and_only_acts_in_training():
     assert dropout.eval()(ones).equal(ones)
 
 
-def test_the_compiled_loop_gives_the_eager_one_s_gradients_for_any_shape(pipeline):
+def test_the_compiled_loop_gives_the_eager_one_s_gradients_for_any_shape(pipeline, monkeypatch):
     """It is traced as one graph, but not turned into C++, which takes minutes."""
+    monkeypatch.setattr(compiling, "STEPS", 2)  # Tracing takes seconds a step.
     config = replace(CONFIGS["dual_att_concat"], copy=True, copy_hints=True)
     eager, compiled = (random_network(config, pipeline) for _ in range(2))
-    compile_decoder(compiled)
+    compiling.compile_decoder(compiled)
     long = ([" ".join(["The council will close the bridge and"] * 5)], "Council to close the bridge to all drivers")
     with torch.compiler.set_stance(force_backend="eager"):
         for batch in inputs(pipeline), inputs(pipeline, [long, PAIRS[2]]):

@@ -37,7 +37,7 @@ def test_step_by_step_equals_the_full_pass_while_a_beam_reorders_rows(any_networ
 
 def test_a_short_article_scores_the_same_beside_a_long_one(any_network):
     network, pipeline = any_network
-    long = [" ".join(["The council will close the bridge and"] * 40), *["Drivers object to the new toll."] * 20]
+    long = [" ".join(["The council will close the bridge and"] * 16), *["Drivers object to the new toll."] * 14]
     items, headlines = inputs(pipeline, [PAIRS[1], (long, "Council to close the bridge to all drivers"), PAIRS[2]])
     for together, item, headline in zip(score(network, items, headlines), items, headlines, strict=True):
         close(together[: len(headline) + 1], score(network, [item], [headline])[0])

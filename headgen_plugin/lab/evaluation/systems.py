@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 
 from headgen_plugin.lab.evaluation.typeset import aligned
-from headgen_plugin.lab.nn.architectures import ARCHITECTURES, REPORT, THESIS, Architecture
+from headgen_plugin.lab.nn.architectures import REPORT, THESIS, Architecture, all_architectures
 from headgen_plugin.lab.nn.config import InputSizes, ModelConfig
 from headgen_plugin.lab.nn.model import HeadlineModel
 from headgen_plugin.lab.prepare.settings import PRESETS
@@ -29,12 +29,18 @@ UNTRAINED = [Described("lead", THESIS, "Baseline", None, 0), Described("bm25", R
 
 
 def describe_systems() -> list[Described]:
-    rows = ARCHITECTURES.items()
-    return [*UNTRAINED, *(Described(name, row.paper, row.section, row.preset, _parameters(row)) for name, row in rows)]
+    """Every system. One that another package adds, without naming a paper, is credited to that package."""
+    return UNTRAINED + [
+        Described(name, row.paper or row.package, row.section, row.preset, _parameters(row))
+        for name, row in all_architectures().items()
+    ]
 
 
 def systems_table(systems: Sequence[Described]) -> str:
-    rows = [[*own[:3], own.preset or "", "" if own.parameters is None else f"{own.parameters:,}"] for own in systems]
+    rows = [
+        [name, paper, section, preset or "", "" if parameters is None else f"{parameters:,}"]
+        for name, paper, section, preset, parameters in systems
+    ]
     return "\n".join([*aligned([["System", "Paper", "Section", "Preset", "Parameters"], *rows], labels=4), "", NOTE])
 
 

@@ -35,7 +35,8 @@ __all__ = [
     "register_architecture",
 ]
 
-_UNTRAINED_SYSTEMS = ("lead", "bm25")
+_RESERVED = ("lead", "bm25", "reference", "data", "bundle")
+"""The systems that need no training, and the other folders of a comparison."""
 _RECIPE_NEEDS = ("optimizer", "lr", "batch_size", "max_epoch")
 
 
@@ -51,8 +52,8 @@ def register_architecture(
     A `ModelConfig` gets the thesis's recipe, and a `_small` form. An `Architecture` is added as it is.
     `encoder` and `decoder` are new parts, which take the names that the configuration gives them.
     """
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name):  # It also names folders.
-        raise UserError(f"{name!r} can't name an architecture; use letters, digits, _ and -")
+    if not re.fullmatch(r"[a-z0-9_]+", name) or name in _RESERVED:  # It also names a folder.
+        raise UserError(f"{name!r} can't name an architecture; use a-z, 0-9 and _, and none of {', '.join(_RESERVED)}")
     if isinstance(row, ModelConfig):
         rows = in_both_sizes(name, Architecture(row, THESIS_RECIPE, paper=""))
     elif isinstance(row, Architecture) and isinstance(row.config, Config):
@@ -73,8 +74,8 @@ def register_architecture(
 
 
 def _check_row(name: str, row: Architecture) -> None:
-    if name in _UNTRAINED_SYSTEMS or replace(ARCHITECTURES.get(name, row), package=row.package) != row:
-        raise UserError(f"there is already a system called {name}; choose another name")
+    if replace(ARCHITECTURES.get(name, row), package=row.package) != row:
+        raise UserError(f"there is already an architecture called {name}; choose another name")
     if missing := [setting for setting in _RECIPE_NEEDS if setting not in row.recipe]:
         raise UserError(f"{name}'s recipe lacks {', '.join(missing)}; give at least {', '.join(_RECIPE_NEEDS)}")
     if row.preset not in PRESETS:
