@@ -267,6 +267,11 @@ def test_an_empty_draft_keeps_its_place_and_a_record_its_fields(read):
     assert [article.fields for article in articles] == posts
 
 
+@pytest.mark.parametrize("post", [{"title": {"rendered": None}, "html": "T"}, {"summary": "S", "content_text": "T"}])
+def test_an_untitled_post_has_no_headline(read, post):
+    assert read("a.json", json.dumps([post])) == [Article("1", "T")]
+
+
 NESTED = {"stories": [{"x": {"full-copy": [{"v": TEXT}], "parts": STORY, "hed": TITLE}}, {"x": None}]}
 
 

@@ -15,6 +15,7 @@ from headgen_plugin.desk.text.datelines import strip_dateline, without_dateline
         ("NEW YORK & ST. LOUIS, Mo. -- (BUSINESS WIRE) -- ", "eBay opened a shop."),
         ("Toronto, Ontario--(Newsfile Corp. - March 4, 2024) - ", "Acme opened a plant."),
         ("MOSCOW, February 7. /TASS/. ", "Snow fell."),
+        ("TAIPEI, Feb. 7, 2017 /PRNewswire/.-", "Acme opened a plant."),
         ("Minsk, 7 May. /BelTA/. ", "Snow fell."),
         ("TORONTO, Feb. 7, 2024 /CNW/ - ", "Acme opened a plant."),
         ("(CNN) -- ", "Snow fell."),

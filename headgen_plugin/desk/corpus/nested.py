@@ -31,7 +31,7 @@ _KNOWN = {
     "headline": (
         *("headline", "title", "title.raw", "title.rendered", "title[0].value", "headlines.basic"),
         *("headlines[?role=='main'] | [0].value", "headlines[0].value"),
-        *("attributes.title", "fields.headline", "fields.title", "webTitle"),
+        *("attributes.title", "fields.headline", "fields.title", "webTitle", "post_title"),
     ),
     "id": ("id", "_id", "uri", "guid", "sys.id", "nid[0].value"),
 }
@@ -45,7 +45,7 @@ def flattened(record: Mapping[str, Any], columns: Columns) -> Mapping[str, Any]:
     names = list(record)
     found = {role: columns.candidates(role, names) for role in _KNOWN}
     is_flat = any(not isinstance(record[name], list | dict) for name in found["article"])
-    flat = dict(record)
+    flat, is_known = dict(record), False
     for role, known in _KNOWN.items():
         if given := getattr(columns, role):
             value = record[found[role][0]] if found[role] else search(given, record)
@@ -53,7 +53,9 @@ def flattened(record: Mapping[str, Any], columns: Columns) -> Mapping[str, Any]:
                 flat[found[role][0] if found[role] else given] = _joined(value) if role == "article" else value
         elif not is_flat or any(isinstance(record[name], dict) for name in found[role]):
             value = _first(role, known, record)
-            if value is not None or (role == "article" and any(is_blank_at(path, record) for path in known)):
+            is_known |= role == "article" and (value is not None or any(is_blank_at(path, record) for path in known))
+            # A system's untitled post has no headline, whatever summary it has.
+            if value is not None or (is_known and role != "id"):
                 flat = {name: each for name, each in flat.items() if name not in found[role]} | {role: value}
     return flat
 
