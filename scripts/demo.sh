@@ -42,10 +42,12 @@ show "$work/articles.jsonl" headgen "$work/articles.hyp"
 
 printf '\n== Fine-tuning on examples/train.jsonl\n'
 quietly "$ROOT/scripts/finetune.sh" "$model" "$examples" "$work"
-quietly generate "$work/data" "$work" '' test
-quietly score "$work/data" "$work/test.hyp" "$work/score.json"
+quietly save "$work/test.log" run fairseq-generate "$work/data" --user-dir "$(headgen plugin-dir)" --task dual_source \
+    --path "$work/checkpoints/checkpoint_best.pt" --grounding --well-formed
+quietly save "$work/test.hyp" run headgen collect "$work/test.log" --data "$work/data"
+quietly save "$work/score.json" run headgen score "$work/test.hyp" "$examples/test.jsonl" --json
 save "$work/lead.hyp" headgen lead "$examples/test.jsonl"
-quietly score "$work/data" "$work/lead.hyp" "$work/lead.json"
+quietly save "$work/lead.json" run headgen score "$work/lead.hyp" "$examples/test.jsonl" --json
 
 printf '\n== Headlines for examples/test.jsonl\n'
 show "$examples/test.jsonl" before "$work/before.hyp" fine-tuned "$work/test.hyp"

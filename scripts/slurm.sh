@@ -16,7 +16,8 @@ if (($# < 3)); then
 fi
 machines=$(scontrol show hostnames "$SLURM_JOB_NODELIST")
 
-srun torchrun --nnodes "$SLURM_NNODES" --nproc-per-node "$SLURM_GPUS_ON_NODE" \
+# Some releases of Slurm give a step one CPU, whatever the job has.
+srun --cpus-per-task "${SLURM_CPUS_PER_TASK:-1}" torchrun --nnodes "$SLURM_NNODES" --nproc-per-node "$SLURM_GPUS_ON_NODE" \
     --rdzv-backend c10d --rdzv-id "$SLURM_JOB_ID" --rdzv-endpoint "${machines%%$'\n'*}:29500" \
     --module fairseq_cli.train "$1" --user-dir "$(headgen plugin-dir)" --save-dir "$2" \
     --distributed-world-size $((SLURM_NNODES * SLURM_GPUS_ON_NODE)) --save-interval-updates 5000 \

@@ -18,6 +18,7 @@ from headgen_plugin.cli import (
     serve,
     survey,
     table,
+    workflows,
     write,
 )
 from headgen_plugin.errors import exit_on_user_error
@@ -25,6 +26,7 @@ from headgen_plugin.errors import exit_on_user_error
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(write.write)
 app.command()(serve.serve)
+app.add_typer(workflows.app)
 app.command(cls=prepare.PrepareCommand)(prepare.prepare)
 app.command()(collect.collect)
 app.command()(export.export)

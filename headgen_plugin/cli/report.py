@@ -30,6 +30,7 @@ def report(
     from headgen_plugin.lab.evaluation.workdir import Results
     from headgen_plugin.lab.report.run import write_report
 
-    rouge = Rouge.preset(preset, unicode=unicode, exceptions=exceptions)
+    results = Results(works, test_set)
+    rouge = Rouge.preset(preset, unicode=unicode, exceptions=exceptions, language=results.language)
     out = out or works[0] / "report.html"
-    print(write_report(Results(works, test_set), out, rouge, baseline=baseline, ids=article or (), seed=seed))
+    print(write_report(results, out, rouge, baseline=baseline, ids=article or (), seed=seed))

@@ -20,6 +20,6 @@ PASSAGES_FLAGS='--per-article 3' WRITE_FLAGS='--beam 2 --batch-size 48 --max-tok
 
 student=$work/student/bundle
 run headgen prepare --train "$corpus"/train.* --valid "$corpus"/valid.* --like "$student" --out "$work/data"
-START_FILE=$(of_bundle "$student" weights_file) train "$work/data" "$work" $arch --from-bundle "$student" \
+headgen train-step "$work" $arch --from-bundle "$student" \
     --splice-cost 0.3 --max-epoch 2 --save-interval-updates 51 --keep-interval-updates 4 --max-valid-steps 1
 run headgen export "$work"/checkpoints/checkpoint_*_*.pt --data "$work/data" --out "$work/bundle" --half

@@ -3,7 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from headgen_plugin.lab.evaluation.significance import holm, intervals, paired_test
+from headgen_plugin.lab.evaluation.comparison import Scores
+from headgen_plugin.lab.evaluation.significance import errors_with_seeds, holm, intervals, paired_test, tail_shares
 from headgen_plugin.lab.evaluation.typeset import Table
 from tests.fairseq_layer.commands import headgen
 from tests.workdirs import write_headlines
@@ -38,6 +39,55 @@ def test_intervals_cover_the_true_mean_95_times_in_100():
     scores, _ = equal_systems(200, 1000)
     low, high = intervals(scores, draws=1000).T
     assert 0.925 < ((low < 25) & (high > 25)).mean() < 0.97
+
+
+def equal_recipes(seeds, luck, items=100, pairs=2000):
+    """Two systems that are equal on average. Each run of a trained one is better or worse by about `luck` points."""
+    random = np.random.default_rng(0)
+    difficulty = random.beta(2, 4, size=(items, pairs))
+    shifts = [random.normal(0, luck / 100 * (count > 1), (count, 1, pairs)) for count in seeds]
+    return [12.5 * random.binomial(8, (difficulty + shift).clip(0, 1)) for shift in shifts]
+
+
+def found_with_seeds(one, other):
+    return (tail_shares(one.mean((0, 1)) - other.mean((0, 1)), errors_with_seeds(one, other, draws=499)) <= 0.05).mean()
+
+
+@pytest.mark.parametrize("seeds", [(2, 2), (3, 3), (5, 5), (2, 1), (3, 1)])
+@pytest.mark.parametrize("luck", [0, 3, 10])
+def test_luck_in_training_is_taken_for_a_difference_at_most_one_time_in_twenty(seeds, luck):
+    assert found_with_seeds(*equal_recipes(seeds, luck)) < 0.06
+
+
+def test_a_test_over_articles_alone_is_fooled_by_that_luck():
+    one, other = equal_recipes((3, 3), luck=3, pairs=500)
+    assert (paired_test(one.mean(0) - other.mean(0), draws=499) <= 0.05).mean() > 0.25
+
+
+def test_a_real_gain_is_found_across_seeds():
+    one, other = equal_recipes((5, 5), luck=1, items=300, pairs=200)
+    assert found_with_seeds(one + 4, other) > 0.9
+
+
+def test_the_seeds_error_is_student_s_t_when_the_articles_agree():
+    one, other = np.array([31.0, 33, 35])[:, None, None] * np.ones((3, 20, 1)), np.full((1, 20, 1), 30.0)
+    scores = Scores({"one": one, "other": other})
+    [[difference, low, high, p]] = scores.difference("one", "other")
+    # The standard error is 2 / sqrt(3). With two degrees of freedom, t is 4.303 at 5%, and p = 1 - t / sqrt(2 + t^2).
+    assert (difference, high - 3, 3 - low) == pytest.approx((3, 4.968, 4.968), rel=0.04)
+    assert p == pytest.approx(0.1217, abs=0.01)
+    assert scores.alone("one")[0].interval.startswith("33.00 ± 2.00 [")
+
+
+def test_seeds_that_all_agree_with_the_other_system_show_no_difference():
+    same = np.full((2, 5, 1), 40.0)
+    assert Scores({"one": same, "other": same}).difference("one", "other").tolist() == [[0, 0, 0, 1]]
+
+
+def test_a_pair_gets_the_figures_of_its_own_differences_whoever_else_is_there():
+    one, other = equal_systems(40, 3)
+    table = Scores({"third": one[None] / 2, "one": one[None], "other": other[None]}).difference("one", "other")
+    np.testing.assert_allclose(table[:, 1:], np.column_stack([intervals(one - other), paired_test(one - other)]))
 
 
 def test_the_seed_decides_the_draws():

@@ -8,13 +8,17 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import patch
 
 from headgen_plugin import Headliner
-from tests.fairseq_layer.commands import TINY, examples
+from headgen_plugin.lab.workflows.steps import corpus_flags
+from tests.fairseq_layer.commands import EXAMPLES, TINY, examples, headgen, run_module_here
 from tests.prepare import running
 from tests.scripts.shell import ROOT
 
 TELL_ORIGIN = '\nprint("imported from", __file__, file=__import__("sys").stderr)\n'
+ARCH = "dual_att_concat_small"
 OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir")
 
 
@@ -79,15 +83,22 @@ def test_a_git_url_installs_every_file(tmp_path):
     assert (plugin / "builtin" / "fast" / "model.safetensors").is_file()
 
 
-def test_an_installed_wheel_writes_prepares_trains_and_generates(tmp_path):
-    installed, plugin = install(tmp_path, wheel)
-    article = examples("test")[0]["article"]
-    (tmp_path / "story.txt").write_text(article)
-    assert installed("headgen", "write", "story.txt") == Headliner.load().write(article).headline + "\n"
-    installed("headgen", *running.arguments("data", *running.EXAMPLE_SPLITS))
-    common = "data", "--user-dir", plugin, "--cpu"
-    installed("python", "-m", "fairseq_cli.train", *common, "--arch", "dual_att_concat", *TINY, "--max-epoch", 1)
-    search = "--task", "dual_source", "--path", "checkpoints/checkpoint_best.pt", "--max-len-b", 8, "--well-formed"
-    (tmp_path / "log").write_text(installed("python", "-m", "fairseq_cli.generate", *common, *search))
-    headlines = installed("headgen", "collect", "log", "--data", "data").splitlines()
+def test_an_installed_wheel_compares_and_fine_tunes(tmp_path):
+    """Between them the two run prepare, write, export and the report, and start each of fairseq's three commands."""
+    installed, _ = install(tmp_path, wheel)
+    search = "--generate-flags", "--beam 1 --max-len-b 8 --num-workers 0", "--study", ""
+    prepare = "--prepare-flags", " ".join(map(str, running.TINY))
+    training = "--max-update", 1, "--best-checkpoint-metric", "loss"
+    printed = installed("headgen", "compare", EXAMPLES, "compared", ARCH, *TINY, *training, *prepare, *search)
+    assert ARCH in printed and ARCH in (tmp_path / "compared" / "report.html").read_text()
+    headlines = (tmp_path / "compared" / ARCH / "test.hyp").read_text().splitlines()
     assert len(headlines) == len(examples("test")) and all(headlines)
+
+    # The data is prepared here, which saves the wheel a second start of fairseq-preprocess.
+    with patch("headgen_plugin.lab.prepare.binarize.subprocess", SimpleNamespace(run=run_module_here)):
+        headgen("prepare", *corpus_flags(EXAMPLES), "--like", "fast", "--out", tmp_path / "tuned" / "data")
+    installed("headgen", "finetune", "fast", EXAMPLES, "tuned", *training)
+    articles = [record["article"] for record in examples("test")]
+    for name, model in ("before", "fast"), ("after", tmp_path / "tuned" / "bundle"):
+        written = [result.headline for result in Headliner.load(model).write_many(articles)]
+        assert (tmp_path / "tuned" / f"{name}.hyp").read_text().splitlines() == written

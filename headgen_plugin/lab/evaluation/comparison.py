@@ -1,14 +1,25 @@
-"""Several systems' ROUGE on one test set, each with its interval and a paired test against a baseline."""
+"""Several systems' scores on one test set, each with its interval and a paired test against another."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import product
+from statistics import stdev
 from typing import Any
 
 import numpy as np
 
 from headgen_plugin.lab.evaluation.rouge import METRICS, CorpusScore
-from headgen_plugin.lab.evaluation.significance import DRAWS, LEVEL, SEED, holm, intervals, paired_test
+from headgen_plugin.lab.evaluation.significance import (
+    DRAWS,
+    LEVEL,
+    SEED,
+    errors_with_seeds,
+    holm,
+    middle,
+    resampled_means,
+    swapped_means,
+    tail_shares,
+)
 from headgen_plugin.lab.evaluation.typeset import Table
 
 FIGURES = {"f1": "F1", "recall": "recall", "precision": "precision"}
@@ -28,18 +39,87 @@ class Estimate:
     p: float | None = None
     p_holm: float | None = None
     """Corrected for the number of systems."""
+    seeds: list[float] | None = None
+    """The mean of each run, if the system was trained with several seeds."""
 
     @property
     def interval(self) -> str:
-        return f"{self.mean:.2f} [{self.low:.1f}, {self.high:.1f}]"
+        spread = f" ± {stdev(self.seeds):.2f}" if self.seeds else ""
+        return f"{self.mean:.2f}{spread} [{self.low:.1f}, {self.high:.1f}]"
 
     @property
     def test(self) -> list[str]:
         """The difference and p, as a table shows them."""
         if self.p is None or self.p_holm is None:
             return ["", ""]
-        p = "<0.001" if self.p < 0.001 else f"{self.p:.3f}"
-        return [f"{self.difference:+.2f}", p + "*" * (self.p_holm < LEVEL)]
+        return [f"{self.difference:+.2f}", p_text(self.p) + "*" * (self.p_holm < LEVEL)]
+
+
+def p_text(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+class Scores:
+    """Each system's scores [seeds, items, K] on the same items, from which any two can be compared.
+
+    Every system meets the same draws, so its figures don't depend on which others are there, Holm's aside. Those of
+    a difference are the differences of the draws, which makes each further pair cheap.
+    """
+
+    def __init__(self, runs: Mapping[str, np.ndarray], seed: int = SEED) -> None:
+        self.runs, self.seed = runs, seed
+        columns = np.hstack([scores.mean(0) for scores in runs.values()])
+        self._resampled = dict(zip(runs, np.hsplit(resampled_means(columns, seed), len(runs)), strict=True))
+        self._swapped = dict(zip(runs, np.hsplit(swapped_means(columns, seed), len(runs)), strict=True))
+        self.items = len(columns)
+
+    def alone(self, name: str) -> list[Estimate]:
+        """Each column's mean and interval."""
+        runs = self.runs[name]
+        means = runs.mean((0, 1))
+        if len(runs) == 1:
+            return [Estimate(*row) for row in np.column_stack([means, middle(self._resampled[name])]).tolist()]
+        interval = middle(means + errors_with_seeds(runs, np.zeros_like(runs[:1]), self.seed)).clip(0, 100)
+        rows = zip(np.column_stack([means, interval]).tolist(), runs.mean(1).T.tolist(), strict=True)
+        return [Estimate(mean, low, high, seeds=seeds) for (mean, low, high), seeds in rows]
+
+    def difference(self, name: str, baseline: str) -> np.ndarray:
+        """For each column [K, 4]: how far `name` is above `baseline`, the two ends of that interval, and p."""
+        one, other = self.runs[name], self.runs[baseline]
+        observed = one.mean((0, 1)) - other.mean((0, 1))
+        if len(one) == len(other) == 1:
+            interval = middle(self._resampled[name] - self._resampled[baseline])
+            by_chance = self._swapped[name] - self._swapped[baseline]
+        else:
+            by_chance = errors_with_seeds(one, other, self.seed)
+            reach = np.quantile(np.abs(by_chance), 1 - LEVEL, axis=0)
+            interval = np.column_stack([observed - reach, observed + reach])
+        return np.column_stack([observed, interval, tail_shares(observed, by_chance)])
+
+    def against(self, baseline: str) -> dict[str, list[Estimate]]:
+        estimates = {name: self.alone(name) for name in self.runs}
+        others = [name for name in self.runs if name != baseline]
+        for name in others:
+            for estimate, test in zip(estimates[name], self.difference(name, baseline).tolist(), strict=True):
+                estimate.difference, estimate.difference_low, estimate.difference_high, estimate.p = test
+        for column in zip(*(estimates[name] for name in others), strict=True):
+            for estimate, adjusted in zip(column, holm([estimate.p or 1.0 for estimate in column]), strict=True):
+                estimate.p_holm = adjusted
+        return estimates
+
+
+def method_note(estimates: Mapping[str, Estimate], baseline: str, items: int, seed: int, draws: int = DRAWS) -> str:
+    """What a table of these estimates shows, for the text below it."""
+    counts = ", ".join(f"{name} {len(estimate.seeds)}" for name, estimate in estimates.items() if estimate.seeds)
+    tested = (
+        f" Δ and p are from a paired randomisation test against {baseline} ({draws} draws, seed {seed}). "
+        f"A * marks p below {LEVEL} after Holm's correction."
+    )
+    seeded = (
+        f" Seeds: {counts}. For these, ± is the standard deviation between seeds, and the interval and the test "
+        "(Behrens-Fisher) count the seeds as well as the articles."
+    )
+    return f"{items} articles, with 95% bootstrap intervals.{tested * (len(estimates) > 1)}{seeded * bool(counts)}"
 
 
 @dataclass
@@ -58,39 +138,32 @@ class Comparison:
     def table(self, figure: str) -> Table:
         columns = ["System", *(name for metric in METRIC_NAMES.values() for name in (metric, "Δ", "p"))]
         rows = [
-            [name, *(cell for own in metrics.values() for cell in (own[figure].interval, *own[figure].test))]
+            [name, *(cell for metric in metrics.values() for cell in (metric[figure].interval, *metric[figure].test))]
             for name, metrics in self.systems.items()
         ]
-        note = (
-            f"{self.items} articles, with 95% bootstrap intervals. Δ and p are from a paired randomisation test "
-            f"against {self.baseline} ({self.draws} draws, seed {self.seed}). A * marks p below {LEVEL} after Holm's "
-            f"correction. Signature: {self.signature}"
-        )
-        return Table(f"ROUGE {FIGURES[figure]}", columns, rows, note)
+        first = {name: metrics["rouge1"][figure] for name, metrics in self.systems.items()}
+        note = method_note(first, self.baseline, self.items, self.seed, self.draws)
+        return Table(f"ROUGE {FIGURES[figure]}", columns, rows, f"{note} Signature: {self.signature}")
 
 
-def compare(scores: Mapping[str, CorpusScore], baseline: str, seed: int = SEED) -> Comparison:
-    """Every system meets the same draws, so its figures don't depend on which others are there, Holm's aside."""
-    arrays = {
-        name: np.array([[getattr(item[metric], figure) for metric, figure in _COLUMNS] for item in score.items])
-        for name, score in scores.items()
-    }
-    estimates = {
-        name: _estimates(array, None if name == baseline else arrays[baseline], seed) for name, array in arrays.items()
-    }
-    for column in zip(*(own for name, own in estimates.items() if name != baseline), strict=True):
-        for estimate, adjusted in zip(column, holm([estimate.p or 1.0 for estimate in column]), strict=True):
-            estimate.p_holm = adjusted
+def compare(
+    scores: Mapping[str, CorpusScore],
+    baseline: str,
+    seed: int = SEED,
+    reruns: Mapping[str, Sequence[CorpusScore]] | None = None,
+) -> Comparison:
+    """`reruns` holds the scores of those systems that were trained again with further seeds."""
+    runs = {name: [score, *(reruns or {}).get(name, ())] for name, score in scores.items()}
+    arrays = Scores({name: rouge_array(scored, _COLUMNS) for name, scored in runs.items()}, seed)
     systems = {
-        name: {metric: {figure: own[_COLUMNS.index((metric, figure))] for figure in FIGURES} for metric in METRICS}
-        for name, own in estimates.items()
+        name: {metric: {figure: row[_COLUMNS.index((metric, figure))] for figure in FIGURES} for metric in METRICS}
+        for name, row in arrays.against(baseline).items()
     }
-    return Comparison(baseline, systems, len(arrays[baseline]), scores[baseline].signature, seed)
+    return Comparison(baseline, systems, arrays.items, scores[baseline].signature, seed)
 
 
-def _estimates(scores: np.ndarray, baseline: np.ndarray | None, seed: int) -> list[Estimate]:
-    parts = [scores.mean(0), intervals(scores, seed)]
-    if baseline is not None:
-        differences = scores - baseline
-        parts += [differences.mean(0), intervals(differences, seed), paired_test(differences, seed)]
-    return [Estimate(*row) for row in np.column_stack(parts).tolist()]
+def rouge_array(runs: Sequence[CorpusScore], columns: Sequence[tuple[str, str]]) -> np.ndarray:
+    """[seeds, items, K], for `columns` that each name a metric and a figure."""
+    return np.array(
+        [[[getattr(item[metric], figure) for metric, figure in columns] for item in run.items] for run in runs]
+    )

@@ -1,4 +1,4 @@
-"""The test set and the systems' headlines in work folders, as compare.sh and pipeline.sh leave them."""
+"""The test set and the systems' headlines in work folders, as `headgen compare` and `pipeline` leave them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from headgen_plugin.lab.prepare.directory import DataDirectory
 LEAD = "lead"
 TEST = "test"
 REFERENCE = "reference"
+SEED_PREFIX = "seed-"
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,18 @@ class System:
     data: DataDirectory
     folder: Path | None = None
     """None for a lead baseline that was made here."""
+    reruns: Sequence[list[str]] = ()
+    """The headlines of the same system trained with further seeds."""
+
+    @property
+    def runs(self) -> list[list[str]]:
+        return [self.headlines, *self.reruns]
 
 
 class Results:
     """A system is a subfolder with a `TEST_SET.hyp`. Those of any work folder but the first carry its name.
+
+    Runs with further seeds lie within it, as `seed-N/TEST_SET.hyp`.
 
     The test set "test" is that of `WORK/data`. Another is that of the data directory `WORK/TEST_SET`.
     """
@@ -34,8 +43,9 @@ class Results:
         self.data = self._data(works[0])
         self.articles = _articles(self.data)
         self.sentences = [sentences for sentences, _ in self.data.sentences(TEST)]
-        mask = self.data.pipeline.rules.mask
-        self.systems = {LEAD: System([mask(lead_headline(article)) for article in self.articles], self.data)}
+        mask, self.language = self.data.pipeline.rules.mask, self.data.pipeline.language
+        leads = [mask(lead_headline(article, language=self.language)) for article in self.articles]
+        self.systems = {LEAD: System(leads, self.data)}
         self._add(works[0], self.data, "")
         for work in works[1:]:
             data = self._data(work)
@@ -60,7 +70,7 @@ class Results:
         file = f"{self.test_set}.hyp"
         folders = [folder for folder in sorted(work.iterdir()) if (folder / file).is_file()]
         if not folders:
-            raise UserError(f"{work} has no SYSTEM/{file}; run scripts/compare.sh, or put a system's headlines there")
+            raise UserError(f"{work} has no SYSTEM/{file}; run headgen compare, or put a system's headlines there")
         for folder in folders:
             name = prefix + folder.name
             if name == REFERENCE or (name in self.systems and self.systems[name].folder):
@@ -68,7 +78,9 @@ class Results:
             headlines = self._headlines(folder / file)
             if name == LEAD:  # It is scored against masked references, like the one that is made here.
                 headlines = list(map(data.pipeline.rules.mask, headlines))
-            self.systems[name] = System(headlines, data, folder)
+            seeds = [seed / file for seed in seed_folders(folder).values()]
+            reruns = [self._headlines(path) for path in seeds if path.is_file()]
+            self.systems[name] = System(headlines, data, folder, reruns)
 
     def _headlines(self, path: Path) -> list[str]:
         lines = [line.strip() for line in read_lines(path)]
@@ -78,6 +90,12 @@ class Results:
                 "give one headline per article, or decode again"
             )
         return lines
+
+
+def seed_folders(system: Path) -> dict[int, Path]:
+    """The folders of a system's further runs, by seed."""
+    named = {folder.name.removeprefix(SEED_PREFIX): folder for folder in system.glob(f"{SEED_PREFIX}*/")}
+    return dict(sorted((int(seed), folder) for seed, folder in named.items() if seed.isdecimal()))
 
 
 def _articles(data: DataDirectory) -> list[Article]:

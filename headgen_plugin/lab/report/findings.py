@@ -35,7 +35,11 @@ class Findings:
         self.references = [article.headlines for article in results.articles]
         self.headlines = {name: system.headlines for name, system in results.systems.items()}
         self.scores = {name: rouge.corpus(headlines, self.references) for name, headlines in self.headlines.items()}
-        self.comparison = compare(self.scores, baseline, seed)
+        self.reruns = {
+            name: [rouge.corpus(headlines, self.references) for headlines in system.reruns]
+            for name, system in results.systems.items()
+        }
+        self.comparison = compare(self.scores, baseline, seed, self.reruns)
         self.profiles = self._profiles({REFERENCE: [texts[0] for texts in self.references], **self.headlines})
         self.ablations, self.recall = self._experiments(ABLATIONS), self._experiments(RECALL)
 
