@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from headgen_plugin.desk.corpus.pasted import pasted_text
+from headgen_plugin.desk.text.cleaning import clean_line
 from headgen_plugin.desk.stages.check.scopes import parse
 from headgen_plugin.desk.stages.check.sentence import Sentence, Word, sense_of
 from headgen_plugin.desk.stages.read import Reading
@@ -29,6 +31,11 @@ def _senses(sentence: str) -> frozenset[str]:
     return frozenset(map(sense_of, TERM.findall(sentence)))
 
 
+def plain_text(reading: Reading) -> str:
+    """The article with what isn't read as a sentence, such as its dateline."""
+    return clean_line(pasted_text(reading.article.text)[:MAX_ARTICLE_CHARS]) or " ".join(reading.sentences)
+
+
 class Alignment:
     """A headline beside its article. Only the sentences that matter are parsed, which keeps a check quick."""
 
@@ -49,8 +56,7 @@ class Alignment:
 
     @cached_property
     def text(self) -> str:
-        """The article as it was given, with what reading takes out, such as the dateline."""
-        return self.reading.article.text[:MAX_ARTICLE_CHARS] or " ".join(self.reading.sentences)
+        return plain_text(self.reading)
 
     @cached_property
     def ranked(self) -> list[int]:

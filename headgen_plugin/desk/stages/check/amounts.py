@@ -15,8 +15,8 @@ from headgen_plugin.desk.text.spans import Span
 _PLAIN = re.compile(r"\d+(?:\.\d+)?")
 _PERCENT = re.compile(r"\s?(?:%|per ?cent|pc\b)", re.I)
 _MONEY_BEFORE = re.compile(rf"(?:[{CURRENCIES}]|\b(?:Rs|USD|EUR|GBP)\.?) ?$")
-_MIN_FIT = 0.6
-_MARGIN = 1.3
+_MIN_FIT = 0.75
+_MARGIN = 2
 
 
 class Amount(NamedTuple):
@@ -40,8 +40,8 @@ def amounts(text: str) -> list[Amount]:
 def _readings(number: str, follows_a: bool) -> tuple[frozenset[str], tuple[float, ...]]:
     """Its spellings and values. "5m" may be five million or five metres."""
     spellings = number_spellings(f"a {number}" if follows_a else number) | number_spellings(f"${number}")
-    if unit := re.fullmatch(r"([\d,.]+)(?:m|k|b)", number, re.I):
-        spellings |= number_spellings(unit[1])
+    if bare := re.fullmatch(r"(?:over-|under-)?([\d,.]+)[mkbs]", number, re.I):
+        spellings |= number_spellings(bare[1])
     return frozenset(spellings), tuple(float(spelling) for spelling in spellings if _PLAIN.fullmatch(spelling))
 
 
@@ -49,14 +49,15 @@ def wrong_numbers(alignment: Alignment) -> Iterator[Finding]:
     headline = alignment.headline
     for amount in amounts(headline.text):
         written = headline.text[slice(*amount.span)]
-        if written.lower() in english.LOOSE_NUMBERS:
+        following = {word.low for word in headline.after(_words_of(headline, amount)[-1])}
+        if written.lower() in english.LOOSE_NUMBERS or following & english.MULTIPLES:
             continue
         theirs = [(n, each) for n, text in enumerate(alignment.reading.sentences) for each in amounts(text)]
         same = [(n, each) for n, each in theirs if _is_same(amount, each)]
         if same:
             yield from _moved(alignment, amount, same, [pair for pair in theirs if pair not in same])
         elif not any(_rounds(headline, amount, each) for _, each in theirs) and not _is_anywhere(alignment, amount):
-            yield Finding("number_not_in_article", amount.span, f"The article doesn't have the number “{written}”.")
+            yield Finding.of_number(headline.text, amount.span)
 
 
 def _is_same(ours: Amount, theirs: Amount) -> bool:
@@ -104,12 +105,16 @@ def _moved(
         return
     ours = _company(alignment.headline, amount)
 
-    def fit(number: int, each: Amount) -> float:
-        shares_words = not alignment.shared[number].isdisjoint(ours)
-        return likeness(ours, _company(alignment.sentence(number), each)) if shares_words else 0
+    def company(number: int, each: Amount) -> dict[str, float]:
+        return {} if alignment.shared[number].isdisjoint(ours) else _company(alignment.sentence(number), each)
 
-    number, rival = max(rivals, key=lambda pair: fit(*pair))
-    if fit(number, rival) > max(_MIN_FIT, _MARGIN * max(fit(*pair) for pair in same)):
+    kept = [company(*pair) for pair in same]
+    number, rival = max(rivals, key=lambda pair: likeness(ours, company(*pair)))
+    theirs = company(number, rival)
+    # One word must be plainly the other number's.
+    taken = [sense for sense in theirs if all(each.get(sense, 0) < theirs[sense] / _MARGIN for each in kept)]
+    is_taken = any(ours.get(sense, 0) * theirs[sense] >= _MIN_FIT for sense in taken)
+    if is_taken and likeness(ours, theirs) > max(likeness(ours, each) for each in kept):
         said = [_in_context(alignment.sentence(n), each) for n, each in (same[0], (number, rival))]
         message = f"The article gives this number for something else. It says {said[0]}, and {said[1]}."
         yield Finding("number_moved", amount.span, message, same[0][0])
@@ -118,7 +123,7 @@ def _moved(
 def _is_quantity(amount: Amount) -> bool:
     """Not a year, a score, an ordinal or part of a name."""
     is_year = not amount.unit and all(1800 <= value <= 2100 for value in amount.values)
-    return bool(amount.values) and not is_year and not any("-" in spelling for spelling in amount.spellings)
+    return amount.values not in ((), (1.0,)) and not is_year and not any("-" in spelling for spelling in amount.spellings)
 
 
 def _words_of(sentence: Sentence, amount: Amount) -> list[Word]:

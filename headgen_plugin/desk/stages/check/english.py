@@ -30,7 +30,7 @@ SENSES = {
         "rocket spike leap lift strengthen go_up put_up =up_by"
     ),
     "fall": _set(
-        "fall drop decrease cut slump plunge tumble slide shrink dip lower reduce reduction narrow halve slash plummet "
+        "fall drop decline =declining decrease cut slump plunge tumble slide shrink dip lower reduce reduction narrow halve slash plummet "
         "slip sink weaken go_down come_down =down_by"
     ),
     "win": _set("win beat defeat victory triumph thrash"),
@@ -77,7 +77,7 @@ OPPOSITES = [
 # The same event from the other side: if A beats B, B loses to A.
 CONVERSES = [("win", "lose"), ("buy", "sell")]
 # It makes no difference who does these to whom.
-MUTUAL = _set("meet marry merge collide clash play face join draw agree talk fight battle sign hold visit hit")
+MUTUAL = _set("meet marry merge collide clash play face join draw agree talk fight battle hold visit hit say tell")
 
 # What is grave to say of anyone, each with the other words that would bear it out.
 GRAVE = {
@@ -102,7 +102,7 @@ CUES = {
         "=not =no =never =cannot =neither =nor =none =nobody =nothing =without =unable =unlikely fail_to refuse_to "
         "decline_to =yet_to =instead_of =rather_than"
     ),
-    Stance.DENIED: _set("deny =disputed_that =disputes refute"),
+    Stance.DENIED: _set("deny =pleaded_not =pleads_not =disputed_that =disputes refute"),
     Stance.ALLEGED: _set(
         "accuse accusation allege allegation allegedly claim =suspected suspicion =charged_with =trial_for purportedly "
         "supposedly rumour rumor unconfirmed =reports_that =reports_of"
@@ -123,19 +123,19 @@ VERB_CUES = {
     Stance.DENIED: _set("=dismissed =dismisses"),
     Stance.UNDONE: _set(
         "quash overturn acquit =cleared_of =not_guilty exonerate throw_out strike_out strike_down set_aside call_off "
-        "cancel scrap abandon shelve revoke rescind repeal annul nullify postpone"
+        "cancel scrap abandon shelve revoke rescind repeal annul nullify postpone wipe_out"
     ),
 }
 # These undo a decision, and mean something else of other things: a charge is dropped, and so is a price.
 UNDOING = _set("drop dismiss reverse vacate lift withdraw clear void toss")
 DECISIONS = _set(
     "arrest charge convict jail accuse sue case prosecution fine ban verdict trial ruling order decision suspension "
-    "penalty award"
+    "penalty award curfew sanction deduction"
 )
 # The steps of a prosecution. A headline that gives one is out of date once the prosecution has failed.
 PROSECUTION = _set("arrest charge convict jail accuse prosecution trial")
 # A cue reaches through these to what they are about: "no evidence that he lied".
-TRANSPARENT = _set("evidence plan report claim sign intention proposal suggestion rumour rumor allegation longer able")
+TRANSPARENT = _set("evidence plan report claim sign intention proposal suggestion rumour rumor allegation longer able trace")
 
 SAYING = _set("say tell hear according argue testify")
 # Who speaks for one side, so that what they say is an allegation.
@@ -189,8 +189,10 @@ NOT_NEGATIONS = _set("not_only not_just no_fewer no_less no_more no_later or_not
 BOUNDS = _set("over than least above top tops exceeds passes about around nearly almost some near nears under below to")
 # These are more often grammar than a count.
 LOOSE_NUMBERS = _set("one first second half twice")
+# After a number, these make it another one, which may well have been worked out from the article.
+MULTIPLES = _set("times dozen decades centuries fold")
 # These say how a number is measured, and not what it is of.
-MEASURES = _set("percent cent least more nearly almost crore lakh rs people total just")
+MEASURES = _set("percent cent least more nearly almost crore lakh rs total just age aged")
 VAGUE_AMOUNTS = {"dozens": 24, "scores": 40, "hundreds": 200, "thousands": 2e3, "millions": 2e6, "billions": 2e9}
 
 # Capitals that name nobody.

@@ -1,9 +1,11 @@
-"""A problem, with what the checkers need to weigh it and to show its evidence."""
+"""What a checker finds, before it is put in terms of the text that the user gave."""
 
 from typing import NamedTuple
 
 from headgen_plugin.desk.stages.check.sentence import Word
 from headgen_plugin.desk.text.spans import Span
+from headgen_plugin.desk.stages.results import Verdict
+from headgen_plugin.desk.stages.check.alignment import Alignment
 
 
 class Finding(NamedTuple):
@@ -13,6 +15,27 @@ class Finding(NamedTuple):
     sentence: int | None = None
     """The number of the article's sentence that shows it."""
 
+    @classmethod
+    def of_number(cls, headline: str, span: Span) -> "Finding":
+        return cls("number_not_in_article", span, f"The article doesn't have the number “{headline[slice(*span)]}”.")
+
+    @classmethod
+    def of_quotation(cls, headline: str, span: Span) -> "Finding":
+        quoted = headline[span.start + 1 : span.end - 1]
+        return cls("quote_not_in_article", span, f"The article doesn't have the words “{quoted}”.")
+
 
 def span_of(*words: Word) -> Span:
     return Span(min(word.start for word in words), max(word.end for word in words))
+
+
+class Outcome(NamedTuple):
+    """What a checker makes of a headline."""
+
+    verdict: Verdict
+    findings: list[Finding]
+    evidence: list[int]
+    """The numbers of the sentences that bear on it."""
+    alignment: Alignment | None = None
+    """None if the headline couldn't be read as English beside its article."""
+    support: float | None = None

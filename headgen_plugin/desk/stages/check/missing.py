@@ -46,7 +46,7 @@ def missing_names(alignment: Alignment) -> Iterator[Finding]:
 
 
 def _is_name(alignment: Alignment, word: Word) -> bool:
-    if word.text.islower() or not word.text[0].isalpha() or word.text.upper() == word.low or len(word.text) < 2:
+    if word.text.islower() or not word.text[0].isalpha() or word.text.upper() == word.low or len(word.text) < 2 or " " in word.text:
         return False
     if word.low.removesuffix("s") in english.SHORT_FORMS:
         return False
@@ -89,9 +89,7 @@ def missing_quotations(alignment: Alignment) -> Iterator[Finding]:
     for match in QUOTATION.finditer(alignment.headline.text):
         quoted = match[1] or match[2]
         if _keys(quoted).strip() and quoted not in alignment.text and _keys(quoted) not in _keys(alignment.text):
-            yield Finding(
-                "quote_not_in_article", Span(*match.span()), f"The article doesn't have the words “{quoted}”."
-            )
+            yield Finding.of_quotation(alignment.headline.text, Span(*match.span()))
 
 
 def _keys(text: str) -> str:

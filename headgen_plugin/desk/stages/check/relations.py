@@ -96,11 +96,13 @@ def swapped_roles(alignment: Alignment) -> Iterator[Finding]:
 
 def _may_be_verb(headline: Sentence, word: Word) -> bool:
     [before], [after] = headline.before(word), headline.after(word)
-    if word.is_number or word.low.endswith("ing") or not (before.is_content or before.low == "to"):
-        return headline.is_passive(word)
+    if headline.is_passive(word):
+        return True
+    if word.is_number or word.low.endswith(("ing", "ed", "en")) or not (before.is_content or before.low == "to"):
+        return False
     # A headline leaves out "is" and "was", so a past form with no object is a passive without its doer.
-    has_object = after.is_content or after.low in english.DETERMINERS or word.sense in _CONVERSES
-    return headline.is_passive(word) or (has_object and not word.low.endswith("ed"))
+    has_object = after.is_content or after.low in english.DETERMINERS
+    return has_object or (word.sense in _CONVERSES and not word.is_verb)
 
 
 def _is_swapped(headline: Sentence, verb: Word, mention: Mention) -> bool:

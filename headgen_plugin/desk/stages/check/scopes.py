@@ -16,6 +16,8 @@ _UNDOING = Words(english.UNDOING)
 _ACCUSERS = Words(english.ACCUSERS)
 _HEARINGS = Words(english.HEARINGS)
 _ANY_CUE = Words(english.UNDOING.union(english.SAYING, *english.CUES.values(), *english.VERB_CUES.values()))
+# How many words after a cue its noun or its verb may stand.
+_NOUN_REACH, _VERB_REACH, _LONG_REACH = 4, 7, 20
 
 
 @lru_cache(maxsize=2_000)
@@ -67,7 +69,9 @@ def _scope(stance: Stance, cue: Word, words: list[Word]) -> Scope:
     # "Did not say why he resigned" negates the saying alone, but "no evidence that he lied" reaches the lie.
     is_direct = first is not None and first is plain[0] and first.index > cue.index
     is_narrow = is_direct and stance in (Stance.NEGATED, Stance.PLANNED) and cue.low not in ("no", "nobody", "none")
-    heads = [word for word in plain if word is first or (word.is_verb and not is_narrow)]
+    reach = _VERB_REACH if stance in (Stance.POSSIBLE, Stance.PLANNED, Stance.NEGATED) else _LONG_REACH
+    verbs = [word for word in plain if word.is_verb and not is_narrow and word.index - cue.index <= reach]
+    heads = [word for word in plain if word in verbs or (word is first and word.index - cue.index <= _NOUN_REACH)]
     return Scope(stance, cue, words, heads)
 
 

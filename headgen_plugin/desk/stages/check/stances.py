@@ -35,7 +35,7 @@ _REPORTS = {
     Stance.POSSIBLE: ("possibility_as_fact", "This is stated as certain, but the article says {}."),
     Stance.PLANNED: ("plan_as_done", "This hasn't happened yet. The article says {}."),
 }
-_MIN_WORDS_IN_SCOPE = 3
+_MIN_SHARED = 3
 
 
 def is_kept(headline: Sentence, word: Word, scope: Scope) -> bool:
@@ -64,33 +64,42 @@ def dropped_stances(alignment: Alignment) -> Iterator[Finding]:
             for mention in mentions
         ]
         about = [(mention, scope) for pairs in lost for mention, scope in pairs if mention.word in scope.heads]
+        about = [(mention, scope) for mention, scope in about if _bears(alignment, mention)]
         if about and all(lost):
             mention, scope = min(about, key=lambda pair: list(_REPORTS).index(pair[1].stance))
             yield _finding([word], mention, scope)
 
 
+def _bears(alignment: Alignment, mention: Mention) -> bool:
+    """One shared word in a sentence about something else is chance."""
+    return mention.number in alignment.bearing or len(alignment.shared[mention.number]) > 1 or mention.word.is_verb
+
+
 def _finding(words: list[Word], mention: Mention, scope: Scope) -> Finding:
     code, message = _REPORTS[scope.stance]
-    said = mention.sentence.quote(
-        [*mention.sentence.clause_of(scope.cue)[: scope.cue.index > mention.word.index], scope.cue, mention.word]
-    )
-    return Finding(code, span_of(*words), message.format(said), mention.number)
+    shown = [scope.cue, mention.word]
+    if scope.cue.index > mention.word.index:
+        shown.append(mention.sentence.clause_of(mention.word)[0])
+    return Finding(code, span_of(*words), message.format(mention.sentence.quote(shown)), mention.number)
 
 
-def _within(alignment: Alignment, number: int, words: list[Word]) -> list[Word]:
-    """The headline's words that are among these of a sentence, if that is nearly all that the two have in common."""
+def _retold(alignment: Alignment, number: int, words: list[Word]) -> list[Word]:
+    """The headline's words that are among these of a sentence, if it takes nothing else from it but their subject."""
     senses = {word.sense for word in words}
     inside = [word for word in alignment.content if word.sense in senses]
-    is_most = len(inside) >= max(_MIN_WORDS_IN_SCOPE, 0.75 * len(alignment.shared[number]), len(alignment.content) / 2)
-    return inside if is_most else []
+    shared = alignment.shared[number]
+    outside = [word for word in alignment.sentence(number).words if word.is_content and word.sense in shared - senses]
+    if len(inside) < 2 or len(shared) < max(_MIN_SHARED, len(alignment.content) / 2):
+        return []
+    return [] if any(word.is_verb or word.index > words[-1].index for word in outside) else inside
 
 
-def reworded_allegations(alignment: Alignment) -> Iterator[Finding]:
-    """The headline retells an allegation, though with another verb."""
+def reworded_claims(alignment: Alignment) -> Iterator[Finding]:
+    """The headline retells what is only alleged or possible, or was voted down, though with another verb."""
     for number in alignment.bearing[:1]:
         sentence = alignment.sentence(number)
         for scope in sentence.scopes:
-            inside = _within(alignment, number, scope.words) if scope.stance in _DOUBTFUL else []
+            inside = _retold(alignment, number, scope.words) if scope.stance is not Stance.PLANNED else []
             if inside and not is_kept(alignment.headline, inside[0], scope):
                 yield _finding(inside, Mention(number, sentence, (scope.heads or scope.words)[0]), scope)
 
@@ -101,7 +110,7 @@ def contested_claims(alignment: Alignment) -> Iterator[Finding]:
         sentence = alignment.sentence(number)
         for saying in (word for word in sentence.words if word in SAYING):
             claim = reported(sentence, saying)
-            inside = _within(alignment, number, claim)
+            inside = _retold(alignment, number, claim)
             if inside and not is_kept(alignment.headline, inside[0], Scope(Stance.ALLEGED, saying, claim, [])):
                 speaker = {word.sense for word in sentence.before(saying, 3) if word.is_content}
                 yield from _denials(alignment, number, speaker, inside)
