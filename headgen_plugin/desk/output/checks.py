@@ -65,7 +65,7 @@ class Csv(_Checks):
 
 def _explained(check: Check, problem: Problem) -> str:
     place = check.headline[problem.span.start : problem.span.end]
-    is_needless = place == check.headline or place.strip("\"'“”‘’") in problem.message and "_not_in_" in problem.code
+    is_needless = place == check.headline or (place.strip("\"'“”‘’") in problem.message and "_not_in_" in problem.code)
     return f"{problem.code}: {problem.message}" if is_needless else f"{problem.code} at “{place}”: {problem.message}"
 
 
@@ -91,7 +91,12 @@ class CheckJob(BaseJob[list[Checked]]):
     def description(self) -> dict[str, Any]:
         kind = settled(self.checker, self.model)
         language = language_of(self.language).code
-        return {"checker": kind, "signature": signature_of(kind, self.model), "headline": self.headline, "language": language}
+        return {
+            "checker": kind,
+            "signature": signature_of(kind, self.model),
+            "headline": self.headline,
+            "language": language,
+        }
 
     def resuming(self, earlier: Mapping[str, Any]) -> Self:
         """A run that began with `words` ends with it, although the model has been fetched since."""

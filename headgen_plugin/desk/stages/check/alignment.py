@@ -1,15 +1,17 @@
 """Which sentences of an article bear on a headline, and where they have its words."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from headgen_plugin.desk.corpus.pasted import pasted_text
-from headgen_plugin.desk.text.cleaning import clean_line
-from headgen_plugin.desk.stages.check.scopes import parse
-from headgen_plugin.desk.stages.check.sentence import Sentence, Word, sense_of
+from headgen_plugin.desk.stages.check.scopes import CUE_SIGNS, parse
+from headgen_plugin.desk.stages.check.sentence import PHRASE_SENSES, Sentence, Word, sense_of
 from headgen_plugin.desk.stages.read import Reading
+from headgen_plugin.desk.text.cleaning import clean_line
 from headgen_plugin.desk.text.segmenting import MAX_ARTICLE_CHARS
 from headgen_plugin.desk.text.terms import TERM
 
@@ -46,9 +48,9 @@ class Alignment:
         wanted = {word.sense for word in self.content}
         self.shared = [_senses(sentence) & wanted for sentence in reading.sentences]
         """For each sentence, the senses that it shares with the headline."""
-        counts = {sense: sum(sense in shared for shared in self.shared) for sense in wanted}
+        counts = Counter(chain.from_iterable(self.shared))
         # A word that is all over the article says little about which sentence is meant.
-        self.weights = {sense: 1 / (1 + 0.3 * math.log(count)) for sense, count in counts.items() if count}
+        self.weights = {sense: 1 / (1 + 0.3 * math.log(count)) for sense, count in counts.items()}
         self.scores = [self.weight(shared) for shared in self.shared]
 
     def weight(self, senses: frozenset[str]) -> float:
@@ -92,8 +94,14 @@ class Alignment:
             sentence = self.sentence(number)
             yield from (Mention(number, sentence, word) for word in sentence.words if word.sense == sense)
 
-    def closest_mentions(self, word: Word) -> list[Mention]:
-        """Where the article has a word of the headline, in the sentences that are most like the headline."""
+    def closest(self, word: Word) -> list[int]:
+        """The sentences that have a word of the headline, and are most like the headline."""
         having = [n for n in self.ranked if word.sense in self.shared[n]][:_MOST_BEARING]
         close = [n for n in having if self.scores[n] >= _BEARING * self.scores[having[0]]]
-        return list(self.mentions(word.sense, close or self.bearing))
+        # A phrase, such as "stepped down", shows only once a sentence is parsed.
+        return close or (self.bearing if word.sense in PHRASE_SENSES else [])
+
+    def may_qualify(self, number: int) -> bool:
+        """False if the sentence has no scope, which is known without parsing it."""
+        sentence = self.reading.sentences[number]
+        return not _senses(sentence).isdisjoint(CUE_SIGNS) or "n't" in sentence or "n’t" in sentence

@@ -15,7 +15,7 @@ from headgen_plugin.desk.text.spans import Span
 _PLAIN = re.compile(r"\d+(?:\.\d+)?")
 _PERCENT = re.compile(r"\s?(?:%|per ?cent|pc\b)", re.I)
 _MONEY_BEFORE = re.compile(rf"(?:[{CURRENCIES}]|\b(?:Rs|USD|EUR|GBP)\.?) ?$")
-_MIN_FIT = 0.75
+_MIN_FIT = 0.6
 _MARGIN = 2
 
 
@@ -114,7 +114,7 @@ def _moved(
     # One word must be plainly the other number's.
     taken = [sense for sense in theirs if all(each.get(sense, 0) < theirs[sense] / _MARGIN for each in kept)]
     is_taken = any(ours.get(sense, 0) * theirs[sense] >= _MIN_FIT for sense in taken)
-    if is_taken and likeness(ours, theirs) > max(likeness(ours, each) for each in kept):
+    if is_taken and likeness(ours, theirs) > 1.1 * max(likeness(ours, each) for each in kept):
         said = [_in_context(alignment.sentence(n), each) for n, each in (same[0], (number, rival))]
         message = f"The article gives this number for something else. It says {said[0]}, and {said[1]}."
         yield Finding("number_moved", amount.span, message, same[0][0])
@@ -123,7 +123,9 @@ def _moved(
 def _is_quantity(amount: Amount) -> bool:
     """Not a year, a score, an ordinal or part of a name."""
     is_year = not amount.unit and all(1800 <= value <= 2100 for value in amount.values)
-    return amount.values not in ((), (1.0,)) and not is_year and not any("-" in spelling for spelling in amount.spellings)
+    return (
+        amount.values not in ((), (1.0,)) and not is_year and not any("-" in spelling for spelling in amount.spellings)
+    )
 
 
 def _words_of(sentence: Sentence, amount: Amount) -> list[Word]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.stages.check import words
-from headgen_plugin.desk.stages.check.finding import Finding, Outcome
+from headgen_plugin.desk.stages.check.finding import Outcome
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.read import Reading, read
 from headgen_plugin.desk.stages.results import Check, Problem

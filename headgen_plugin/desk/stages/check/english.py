@@ -27,11 +27,11 @@ SENSES = {
     "injure": _set("injure injury hurt wound"),
     "rise": _set(
         "rise increase grow growth climb jump soar surge gain hike raise boost double triple higher rally expand widen "
-        "rocket spike leap lift strengthen go_up put_up =up_by"
+        "rocket spike leap lift strengthen go_up put_up =up_by =record"
     ),
     "fall": _set(
-        "fall drop decline =declining decrease cut slump plunge tumble slide shrink dip lower reduce reduction narrow halve slash plummet "
-        "slip sink weaken go_down come_down =down_by"
+        "fall drop decline decrease cut slump plunge tumble slide shrink dip lower reduce reduction narrow halve slash "
+        "plummet slip sink weaken go_down come_down =down_by"
     ),
     "win": _set("win beat defeat victory triumph thrash"),
     "lose": _set("lose"),
@@ -113,7 +113,7 @@ CUES = {
         "recommend apply_to apply_for =bid_to =talks_to"
     ),
     Stance.PLANNED: _set(
-        "=will =would plan_to intend =expected_to =due_to =set_to =scheduled_to =is_to =are_to =about_to promise "
+        "=will =would plan_to intend =expected_to =due_to =set_to =scheduled_to =about_to promise "
         "pledge_to vow prepare_to =poised_to"
     ),
 }
@@ -135,7 +135,9 @@ DECISIONS = _set(
 # The steps of a prosecution. A headline that gives one is out of date once the prosecution has failed.
 PROSECUTION = _set("arrest charge convict jail accuse prosecution trial")
 # A cue reaches through these to what they are about: "no evidence that he lied".
-TRANSPARENT = _set("evidence plan report claim sign intention proposal suggestion rumour rumor allegation longer able trace")
+TRANSPARENT = _set(
+    "evidence plan report claim sign intention proposal suggestion rumour rumor allegation longer able trace"
+)
 
 SAYING = _set("say tell hear according argue testify")
 # Who speaks for one side, so that what they say is an allegation.

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from headgen_plugin.desk.stages.check.sentence import Word
-from headgen_plugin.desk.text.spans import Span
-from headgen_plugin.desk.stages.results import Verdict
 from headgen_plugin.desk.stages.check.alignment import Alignment
+from headgen_plugin.desk.stages.check.sentence import Word
+from headgen_plugin.desk.stages.results import Verdict
+from headgen_plugin.desk.text.spans import Span
 
 
 class Finding(NamedTuple):

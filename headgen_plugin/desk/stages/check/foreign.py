@@ -6,7 +6,7 @@ from headgen_plugin.desk.stages.check.finding import Finding
 from headgen_plugin.desk.stages.check.missing import QUOTATION
 from headgen_plugin.desk.text.languages import ENGLISH, Language
 from headgen_plugin.desk.text.spans import Span
-from headgen_plugin.desk.text.terms import TERM, contains
+from headgen_plugin.desk.text.terms import contains
 
 # Common in English, and no words of its neighbours.
 _TELLING = frozenset(
@@ -23,7 +23,7 @@ def looks_english(sentences: list[str]) -> bool:
     """A text too short to tell by its words passes, unless its letters aren't Latin."""
     sample = " ".join(sentences[:12])[:_SAMPLE].lower()
     words = sample.split()
-    has_words = len(words) < _MIN_WORDS or sum(word in _TELLING for word in words) >= _MIN_SHARE * len(words)
+    has_words = len(words) < _MIN_WORDS or sum(map(_TELLING.__contains__, words)) >= _MIN_SHARE * len(words)
     return has_words and has_latin_letters(sample)
 
 

@@ -46,7 +46,13 @@ def missing_names(alignment: Alignment) -> Iterator[Finding]:
 
 
 def _is_name(alignment: Alignment, word: Word) -> bool:
-    if word.text.islower() or not word.text[0].isalpha() or word.text.upper() == word.low or len(word.text) < 2 or " " in word.text:
+    if (
+        word.text.islower()
+        or not word.text[0].isalpha()
+        or word.text.upper() == word.low
+        or len(word.text) < 2
+        or " " in word.text
+    ):
         return False
     if word.low.removesuffix("s") in english.SHORT_FORMS:
         return False
@@ -110,4 +116,4 @@ def missing_words(alignment: Alignment) -> Iterator[Finding]:
 def _is_borne_out(alignment: Alignment, word: Word) -> bool:
     if alignment.having(_GRAVE[word.sense]):
         return True
-    return any(alignment.mentions(word.sense, alignment.ranked))  # As a phrase, such as "stepped down".
+    return any(alignment.mentions(word.sense, alignment.ranked[:6]))  # As a phrase, such as "stepped down".

@@ -30,7 +30,8 @@ def opposites(alignment: Alignment) -> Iterator[Finding]:
         opposite = _OPPOSITES.get(word.sense) or _CONVERSES.get(word.sense)
         if not opposite or _is_negated(word) or any(other.sense == opposite for other in alignment.content):
             continue
-        numbers = alignment.ranked[:6]
+        having = alignment.having({word.sense, opposite})
+        numbers = [number for number in alignment.ranked[:6] if number in having or number in alignment.bearing]
         against = [mention for mention in alignment.mentions(opposite, numbers) if not _is_negated(mention.word)]
         if word.sense in _CONVERSES:
             doer = _parties(alignment.headline, word).doer
@@ -41,7 +42,7 @@ def opposites(alignment: Alignment) -> Iterator[Finding]:
         scores = [likeness(ours, each.sentence.company(each.word)) for each in against]
         same = [each for each in alignment.mentions(word.sense, numbers) if not _is_negated(each.word)]
         rival = max((likeness(ours, each.sentence.company(each.word)) for each in same), default=0)
-        if max(scores) > max(1.3 * rival, 0.5):
+        if max(scores) > max(1.2 * rival, 0.35):
             number, sentence, theirs = against[scores.index(max(scores))]
             yield Finding(
                 "reversed", span_of(word), f"The article says the opposite: {sentence.around(theirs, 3)}.", number

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from headgen_plugin.desk.stages.check import english
 from headgen_plugin.desk.stages.check.english import Stance
-from headgen_plugin.desk.stages.check.sentence import Scope, Sentence, Word, Words, split
+from headgen_plugin.desk.stages.check.sentence import Scope, Sentence, Word, Words, sense_of, split
 
 SAYING = Words(english.SAYING)
 DECISIONS = Words(english.DECISIONS)
@@ -15,7 +15,10 @@ _TRANSPARENT = Words(english.TRANSPARENT)
 _UNDOING = Words(english.UNDOING)
 _ACCUSERS = Words(english.ACCUSERS)
 _HEARINGS = Words(english.HEARINGS)
-_ANY_CUE = Words(english.UNDOING.union(english.SAYING, *english.CUES.values(), *english.VERB_CUES.values()))
+_CUE_ENTRIES = english.UNDOING.union(*english.CUES.values(), *english.VERB_CUES.values())
+_ANY_CUE = Words(_CUE_ENTRIES | english.SAYING)
+CUE_SIGNS = {sense_of(entry.lstrip("=").split()[0]) for entry in _CUE_ENTRIES | english.ACCUSERS | english.HEARINGS}
+"""A sentence with a scope has one of these senses, or a word that ends in "n't"."""
 # How many words after a cue its noun or its verb may stand.
 _NOUN_REACH, _VERB_REACH, _LONG_REACH = 4, 7, 20
 
@@ -82,9 +85,11 @@ def _following(sentence: Sentence, cue: Word) -> list[Word]:
 def _complement(sentence: Sentence, cue: Word, stance: Stance) -> list[Word]:
     if stance is Stance.ALLEGED and cue.key in ("claim", "aleg", "alleg") and _closes(sentence, cue):
         return reported(sentence, cue)
-    if cue.low in ("possible", "unlikely") and any(word.low in english.BE for word in sentence.before(cue, 2)):
-        if not any(word.low in ("that", "to") for word in sentence.after(cue)):
-            return [word for word in sentence.before(cue, 4) if word.clause == cue.clause]
+    is_predicate = cue.low in ("possible", "unlikely") and any(
+        word.low in english.BE for word in sentence.before(cue, 2)
+    )
+    if is_predicate and not any(word.low in ("that", "to") for word in sentence.after(cue)):
+        return [word for word in sentence.before(cue, 4) if word.clause == cue.clause]
     return _following(sentence, cue)
 
 

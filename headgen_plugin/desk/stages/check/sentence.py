@@ -55,6 +55,9 @@ def sense_of(text: str) -> str:
     return _EXACT_SENSES.get(fold(text)) or _KEY_SENSES.get(key, key)
 
 
+PHRASE_SENSES = {sense_of(name) for name, entries in english.SENSES.items() if any(" " in entry for entry in entries)}
+
+
 @dataclass(eq=False, slots=True)
 class Word:
     text: str
@@ -117,14 +120,16 @@ class Sentence:
 
     def company(self, word: Word, ignore: Callable[[Word], bool] = lambda _: False) -> dict[str, float]:
         """The sense of each other content word, weighted by how close it stands: 1 if it is next, in the clause."""
-        content = [other for other in self.words if other is word or (other.is_content and not ignore(other))]
-        place = content.index(word)
         company: dict[str, float] = {}
-        for index, other in enumerate(content):
-            if other is not word:
-                apart = (other.clause != word.clause) + (other.statement != word.statement)
-                weight = 0.8 ** (abs(index - place) - 1) * 0.4**apart
-                company[other.sense] = max(company.get(other.sense, 0), weight)
+        for side in self.words[: word.index][::-1], self.words[word.index + 1 :]:
+            weight = 1.0
+            for other in side:
+                if not other.is_content:
+                    weight *= 0.85 if other.low in english.PREPOSITIONS else 1
+                elif not ignore(other):
+                    apart = (other.clause != word.clause) + (other.statement != word.statement)
+                    company[other.sense] = max(company.get(other.sense, 0), weight * 0.4**apart)
+                    weight *= 0.7
         return company
 
     def around(self, word: Word, count: int) -> str:

@@ -54,20 +54,23 @@ def is_kept(headline: Sentence, word: Word, scope: Scope) -> bool:
 
 
 def dropped_stances(alignment: Alignment) -> Iterator[Finding]:
-    """A word of the headline that the article qualifies wherever it says the same thing."""
-    for word in alignment.content:
-        mentions = [] if word.is_number else alignment.closest_mentions(word)
-        if not all(mention.word.scopes for mention in mentions):
-            continue
-        lost = [
-            [(mention, scope) for scope in mention.word.scopes if not is_kept(alignment.headline, word, scope)]
-            for mention in mentions
-        ]
-        about = [(mention, scope) for pairs in lost for mention, scope in pairs if mention.word in scope.heads]
-        about = [(mention, scope) for mention, scope in about if _bears(alignment, mention)]
-        if about and all(lost):
-            mention, scope = min(about, key=lambda pair: list(_REPORTS).index(pair[1].stance))
-            yield _finding([word], mention, scope)
+    """A word of the headline that the article qualifies wherever it says the same thing. Verbs come first."""
+    found = [(word, *lost) for word in alignment.content if not word.is_number and (lost := _lost(alignment, word))]
+    for word, mention, scope in sorted(found, key=lambda each: not each[1].word.is_verb):
+        yield _finding([word], mention, scope)
+
+
+def _lost(alignment: Alignment, word: Word) -> tuple[Mention, Scope] | None:
+    """The gravest scope that the headline drops from a word, unless the article also has the word without one."""
+    about, numbers = [], alignment.closest(word)
+    if not all(map(alignment.may_qualify, numbers)):
+        return None
+    for mention in alignment.mentions(word.sense, numbers):
+        lost = [scope for scope in mention.word.scopes if not is_kept(alignment.headline, word, scope)]
+        if not lost:
+            return None
+        about += [(mention, scope) for scope in lost if mention.word in scope.heads and _bears(alignment, mention)]
+    return min(about, key=lambda pair: list(_REPORTS).index(pair[1].stance), default=None)
 
 
 def _bears(alignment: Alignment, mention: Mention) -> bool:
@@ -96,7 +99,7 @@ def _retold(alignment: Alignment, number: int, words: list[Word]) -> list[Word]:
 
 def reworded_claims(alignment: Alignment) -> Iterator[Finding]:
     """The headline retells what is only alleged or possible, or was voted down, though with another verb."""
-    for number in alignment.bearing[:1]:
+    for number in filter(alignment.may_qualify, alignment.bearing[:1]):
         sentence = alignment.sentence(number)
         for scope in sentence.scopes:
             inside = _retold(alignment, number, scope.words) if scope.stance is not Stance.PLANNED else []
@@ -157,7 +160,7 @@ def added_negations(alignment: Alignment) -> Iterator[Finding]:
     for scope in alignment.headline.scopes:
         if scope.stance is not Stance.NEGATED or not scope.heads:
             continue
-        mentions = alignment.closest_mentions(scope.heads[0])
+        mentions = list(alignment.mentions(scope.heads[0].sense, alignment.closest(scope.heads[0])))
         if mentions and not any(_is_negative(mention, scope) for mention in mentions):
             number, sentence, word = mentions[0]
             message = f"The article doesn't negate this. It says {sentence.around(word, 2)}."
