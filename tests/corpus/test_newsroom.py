@@ -77,7 +77,8 @@ G2 = f"""<n:newsMessage xmlns:n="http://iptc.org/std/nar/2006-10-01/"><n:itemSet
 <n:contentMeta><n:headline role="x:short">Café</n:headline><n:headline>{escape(TITLE)}</n:headline></n:contentMeta>
 <n:contentSet>%s</n:contentSet></n:newsItem></n:itemSet></n:newsMessage>"""
 DECLARED = '<?xml version="1.0" encoding="ISO-8859-1"?>\n'
-RSS = f"""{DECLARED}<rss version="2.0" xmlns:content="http://purl.org/rss/1.0/modules/content/"><channel><title>Post</title>
+RSS = f"""{DECLARED}<rss version="2.0" xmlns:content="http://purl.org/rss/1.0/modules/content/"
+xmlns:media="http://search.yahoo.com/mrss/"><channel><title>Post</title>
 <item><title>{escape(TITLE)}</title>\n%s</item></channel></rss>"""
 ATOM = f'<feed xmlns="http://www.w3.org/2005/Atom">\n<entry><title>{escape(TITLE)}</title>\n%s</entry></feed>'
 WRAPPED = "\n".join(textwrap.fill(sentence, 50, initial_indent="\t   ") for sentence in STORY)
@@ -89,6 +90,7 @@ FORMATS = {
     "summary.rss": RSS % f"<description>{escape(HTML)}</description>",
     "full.rss": RSS % f"<description>Short.</description><content:encoded><![CDATA[{HTML}]]></content:encoded>",
     "hidden.rss": RSS % f"<description><![CDATA[<p hidden>Sign in.</p>{HTML}]]></description>",
+    "pictured.rss": RSS % f"<description>{escape(TEXT)}</description><media:description>A door.</media:description>",
     "careless.rss": RSS % f"<link>/?a=1&b=2</link><description>{TEXT.replace('£', '&pound;')}</description>",
     "rdf.xml": '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/">'
     f"<item><title>{escape(TITLE)}</title><description>{escape(TEXT)}</description></item></rdf:RDF>",
@@ -146,6 +148,7 @@ def test_an_e_mail_reads_the_same_however_it_was_sent(read, caplog):
     both = letter("View this in a browser.")
     both.add_alternative(f'<div style="display:none">Preview.</div><table><tr><td>{HTML}</td></tr></table>', "html")
     both.add_attachment(b"PK", "application", "zip", filename="photos.zip")
+    both.add_attachment(letter("An older letter."))
     attached = letter("See this.", f"Fwd: {TITLE}")
     attached.add_attachment(letter())
     forwarded = f"See this.\n\nFrom: Bo Li\nDate: Monday\nSubject: Café\n\n{TEXT}"

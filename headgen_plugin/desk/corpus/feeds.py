@@ -14,6 +14,8 @@ from headgen_plugin.errors import UserError
 
 # The text was decoded already, whatever it declares.
 _HEADERS = {"content-type": "application/xml; charset=utf-8"}
+# feedparser would give a picture's caption as the entry's full text.
+_CAPTION = re.compile(r"<media:description[^<>]*(?<!/)>(?:(?!<media:).)*?</media:description>", re.DOTALL)
 
 
 def matches(source: Source) -> bool:
@@ -24,7 +26,7 @@ def read(source: Source) -> Iterator[Article]:
     import feedparser
 
     root = xml_records.root(source)
-    text = xml_records.whole(source)
+    text = _CAPTION.sub("", xml_records.whole(source))
     # feedparser makes what it can of any damage, and so would hide a download that broke off.
     if not re.search(rf"</{re.escape(root)}\s*>", text):
         raise UserError(f"{source.name}: the feed is cut short; download it again")

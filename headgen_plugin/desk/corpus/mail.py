@@ -21,6 +21,7 @@ _MAX_BYTES = 50_000_000
 _HEADER = re.compile(r"[\s\ufeff]*+(?:From \S+ .*\n)?(?:[A-Za-z][\w-]*:.*\n(?:[ \t]+\S.*\n)*){3,}")
 _NEXT_IN_MAILBOX = re.compile(rb"\n(?=From \S+ .*\d\d:\d\d.*\n[\w-]+:)")
 _PREFIX = re.compile(r"(?:(?:re|fwd?|aw|wg|tr) ?: *)*", re.IGNORECASE)
+_FORWARD = re.compile(r"(?:fwd?|wg|tr) ?:", re.IGNORECASE)
 _FORWARDED = re.compile(r"^From:.*\n+(?:(?:Date|Sent|To|Cc|Reply-To|Subject):.*\n+){2,}", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _SIGNATURE = re.compile(r"\n-- \n.*", re.DOTALL)
@@ -56,9 +57,9 @@ def read(source: Source) -> Iterator[Article]:
         with blaming_file(source.name, "an e-mail"):
             message = email.message_from_bytes(each, policy=email.policy.default)
             subject = " ".join(str(message["subject"] or "").split())
-            text = _body(message, source.name)
-        prefix = _PREFIX.match(subject)
-        if prefix and "f" in prefix[0].lower() and (header := _FORWARDED.search(bare := _QUOTE_MARKS.sub("", text))):
+            is_forward = bool(_FORWARD.match(subject))
+            text = _body(_innermost(message) if is_forward else message, source.name)
+        if is_forward and (header := _FORWARDED.search(bare := _QUOTE_MARKS.sub("", text))):
             text = bare[header.end() :]
         title, story = split_title(text.strip())
         title = _PREFIX.sub("", subject, count=1) or title
@@ -78,17 +79,18 @@ def _content(source: Source) -> bytes:
     return re.sub(rb"\r{0,2}\n|\r", b"\n", content.removeprefix(codecs.BOM_UTF8).lstrip())
 
 
-def _body(message: Any, name: str) -> str:
+def _innermost(message: Any) -> Any:
     """Of a message that was forwarded as an attachment, the one inside."""
-    *_, inner = [
-        message,
-        *(part.get_content() for part in message.walk() if part.get_content_type() == "message/rfc822"),
-    ]
-    attached = [part.get_filename() for part in inner.walk() if part.get_content_maintype() != "image"]
+    inner = [part.get_content() for part in message.walk() if part.get_content_type() == "message/rfc822"]
+    return inner[-1] if inner else message
+
+
+def _body(message: Any, name: str) -> str:
+    attached = [part.get_filename() for part in message.walk() if part.get_content_maintype() != "image"]
     if any(attached):
         _log.warning("%s: attachments are left out: %s; to read one, save it", name, listed([*filter(None, attached)]))
     # The HTML shows what is a heading, a caption or hidden.
-    part = inner.get_body(("html", "plain"))
+    part = message.get_body(("html", "plain"))
     if part is None:
         return ""
     text = _decoded(part, name).replace("\r\n", "\n")
