@@ -4,19 +4,21 @@ from argparse import SUPPRESS, BooleanOptionalAction, Namespace
 from dataclasses import asdict, fields
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
+import torch
 from fairseq.dataclass.utils import gen_parser_from_dataclass
 from fairseq.optim.lr_scheduler.fixed_schedule import FixedLRScheduleConfig
 
 from headgen_plugin.criterions.combine import CombineConfig
 from headgen_plugin.desk.bundle.folder import Bundle
 from headgen_plugin.errors import UserError, exit_on_user_error
-from headgen_plugin.lab.export.checkpoint import FORMAT_VERSION
-from headgen_plugin.lab.nn.architectures import ARCHITECTURES
+from headgen_plugin.lab.export.checkpoint import FORMAT_VERSION, Checkpoint
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES, all_architectures
 from headgen_plugin.lab.nn.build import read_config
 from headgen_plugin.lab.nn.config import Config
 from headgen_plugin.tasks.flags import add_task_flags, chooses_by_rouge
+from headgen_plugin.tasks.starting import restored_checkpoint
 
 TASK = "dual_source"
 CRITERION = "combine"
@@ -26,18 +28,21 @@ COMMON = {
     "num_workers": 0,  # Collating a batch is quick, so a loader process would only take a core.
     "sentence_avg": False,  # If it were absent, fairseq would give the criterion True.
 }
-RECIPE_FLAGS = {name for item in ARCHITECTURES.values() for name in (*COMMON, *item.recipe, *item.fine_tuning)}
+with exit_on_user_error():  # An installed package's entry point may be broken.
+    RECIPE_FLAGS = {name for row in all_architectures().values() for name in (*COMMON, *row.recipe, *row.fine_tuning)}
 BUNDLE_SETTINGS = ("dropout", "word_dropout", "splice_cost")
 """The fields that may change when a bundle is fine-tuned."""
 
 
 def add_model_flags(group: Any, config_class: type[Config]) -> None:
     """A flag that the user leaves out is absent or None, which is how `fill_defaults` knows."""
+    types = get_type_hints(config_class)
     for field in fields(config_class):
         if "help" in field.metadata:
-            kind: dict[str, Any] = {"action": BooleanOptionalAction} if field.type is bool else {"type": field.type}
-            if get_origin(field.type) is Literal:
-                kind = {"choices": get_args(field.type)}
+            hint = types[field.name]
+            kind: dict[str, Any] = {"action": BooleanOptionalAction} if hint is bool else {"type": hint}
+            if get_origin(hint) is Literal:
+                kind = {"choices": get_args(hint)}
             group.add_argument(f"--{field.name.replace('_', '-')}", help=field.metadata["help"], **kind)
     group.add_argument("--from-bundle", metavar="BUNDLE", help="fine-tune this bundle, on data prepared --like it")
     group.add_argument("--source-embeddings", metavar="CHECKPOINT", help="the baseline that sent2vec_wemb builds on")
@@ -59,6 +64,7 @@ def fill_defaults(args: Namespace) -> None:
     if hasattr(args, "headgen_format"):  # fairseq calls this again on every model that it builds or loads.
         return
     args.headgen_format = FORMAT_VERSION
+    args.arch_package = ARCHITECTURES[args.arch].package
     given = {name for name, value in vars(args).items() if value is not None}
     for name in RECIPE_FLAGS - given:
         vars(args).pop(name, None)
@@ -74,10 +80,23 @@ def fill_defaults(args: Namespace) -> None:
     if getattr(args, "bf16", False) and not find_spec("torch_xla"):  # fairseq takes --bf16 to mean a TPU.
         args.bf16 = args.memory_efficient_bf16 = args.tpu = False
         args.autocast = True
+    _fit_workers(args)
+
+
+def _fit_workers(args: Namespace) -> None:
+    """Replace the two defaults of fairseq's under which several workers would crash."""
+    # Otherwise the first worker sends the checkpoint to the others as a pickle, which torch refuses to load.
+    args.load_checkpoint_on_all_dp_ranks = True
+    on_cpu = getattr(args, "cpu", False) or not torch.cuda.is_available()
+    if on_cpu and getattr(args, "ddp_backend", None) in ("pytorch_ddp", "c10d"):  # fairseq always names a GPU to it.
+        args.ddp_backend = "legacy_ddp"
 
 
 def _structure(args: Namespace) -> dict[str, Any]:
     if not getattr(args, "from_bundle", None):
+        path = restored_checkpoint(args) if hasattr(args, "restore_file") else None
+        if path and (stored := Checkpoint(path).args)["arch"] == args.arch:
+            return asdict(read_config(args.arch, stored))  # Today's defaults may not be those that it began with.
         return asdict(ARCHITECTURES[args.arch].config)
     bundle = Bundle(args.from_bundle)
     if bundle.arch != args.arch:

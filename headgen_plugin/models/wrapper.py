@@ -1,7 +1,7 @@
 """A network behind the interface of fairseq's trainer and generator."""
 
 from argparse import Namespace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, NoReturn
 
 import torch
 from fairseq.models import BaseFairseqModel, FairseqEncoder, FairseqIncrementalDecoder
@@ -13,6 +13,7 @@ from headgen_plugin.lab.nn.batch import Sources
 from headgen_plugin.lab.nn.build import build_network, read_config
 from headgen_plugin.lab.nn.config import Config, ModelConfig, T5Config
 from headgen_plugin.lab.nn.network import Decoded, Network
+from headgen_plugin.lab.stock.pipeline import StockPipeline
 from headgen_plugin.models.defaults import TASK, add_model_flags
 from headgen_plugin.tasks.dual_source import DualSourceTask
 
@@ -72,10 +73,10 @@ class Decoder(FairseqIncrementalDecoder):
 class FairseqNetwork(BaseFairseqModel):
     config_class: ClassVar[type[Config]]
 
-    def __init__(self, network: Network, dictionary: Any) -> None:
+    def __init__(self, network: Network, dictionary: Any, source_dictionary: Any = None) -> None:
         super().__init__()
         self.network = network
-        self.encoder = Encoder(dictionary, network)
+        self.encoder = Encoder(source_dictionary or dictionary, network)
         self.decoder = Decoder(dictionary, network)
 
     @classmethod
@@ -89,7 +90,11 @@ class FairseqNetwork(BaseFairseqModel):
                 raise UserError(f"{args.arch} reads its data through headgen's task; add --task {TASK}")
             pipeline = task.data.pipeline
             check_pipeline(vars(args).setdefault("pipeline", pipeline.fingerprint), pipeline, "the checkpoint")
-            return cls(build_network(read_config(args.arch, vars(args)), pipeline), task.target_dictionary)
+            network = build_network(read_config(args.arch, vars(args)), pipeline)
+            if isinstance(pipeline, StockPipeline) and network.reads_vectors:
+                pipeline.check_vectors(vars(args), "the checkpoint")
+                vars(args).update(pipeline.describe_vectors(getattr(args, "word_vectors", None) == "doc2vec"))
+            return cls(network, task.target_dictionary, task.source_dictionary)
 
     def forward(
         self, src_tokens: Tensor, vectors: Tensor, sentence_mask: Tensor, prev_output_tokens: Tensor, **others: Any
@@ -117,3 +122,18 @@ class FairseqCGRU(FairseqNetwork):
 
 class FairseqT5(FairseqNetwork):
     config_class = T5Config
+
+    @classmethod
+    def build_model(cls, args: Namespace, task: Any) -> FairseqNetwork:
+        if getattr(getattr(task, "args", None), "amp", False) and not getattr(task.args, "path", None):
+            _refuse_float16("--amp")
+        return super().build_model(args, task)
+
+    def half(self) -> NoReturn:
+        """Each of fairseq's commands calls this for --fp16."""
+        _refuse_float16("--fp16")
+
+
+def _refuse_float16(flag: str) -> NoReturn:
+    with exit_on_user_error():
+        raise UserError(f"T5's activations overflow float16, and it then writes nonsense; use --bf16 instead of {flag}")

@@ -13,6 +13,7 @@ from headgen_plugin.errors import UserError
 from headgen_plugin.lab.nn.batch import collate, pad
 from headgen_plugin.lab.prepare.directory import REMEDY, SOURCE, TARGET, DataDirectory
 from headgen_plugin.lab.vectors.ablation import Ablated, Ablation
+from headgen_plugin.tasks.stock import StockFolder
 
 Sample = dict[str, Any]
 HEADLINE_BUCKET = 4
@@ -117,6 +118,38 @@ class SplitDataset(Pairs):
     def buckets(self) -> list[np.ndarray]:
         sources = self.sizes + 2 * np.diff(self.vectors.offsets)
         return [sources // SOURCE_BUCKET, self.headlines.sizes // HEADLINE_BUCKET]
+
+
+class StockDataset(Pairs):
+    """One split of a folder from fairseq-preprocess. It may lack headlines, or vectors. `limit` cuts the sources."""
+
+    def __init__(
+        self, data: StockFolder, split: str, ablation: Ablation | None = None, seed: int = 1, limit: int | None = None
+    ) -> None:
+        self.split = split
+        self.openings = data.openings(split)
+        self.headlines = data.headlines(split, len(self.openings))
+        self.vectors = data.vectors(split, len(self.openings))
+        self._given = Ablated(self.vectors, ablation, seed) if ablation and self.vectors else self.vectors
+        self._no_vectors = np.zeros((0, data.pipeline.vector_dim), dtype=np.float16)
+        self.sizes = np.array(self.openings.sizes).clip(0, limit)
+
+    def input(self, index: int) -> Input:
+        tokens = [*self.openings[index][: self.sizes[index] - 1].tolist(), END]
+        return ModelInput(tokens, self._given[index] if self._given else self._no_vectors)
+
+    def target(self, index: int) -> list[int]:
+        return [END] if self.headlines is None else self.headlines[index].tolist()
+
+    def buckets(self) -> list[np.ndarray]:
+        """Those of `SplitDataset`, so that the same data gives the same batches by either route."""
+        sources = self.sizes + (2 * np.diff(self.vectors.offsets) if self.vectors else 0)
+        headlines = np.zeros_like(sources) if self.headlines is None else np.asarray(self.headlines.sizes)
+        return [sources // SOURCE_BUCKET, headlines // HEADLINE_BUCKET]
+
+    def collater(self, indices: Sequence[int]) -> Sample:
+        sample = super().collater(indices)
+        return sample | {"target": None} if sample and self.headlines is None else sample
 
 
 class SentenceDataset(Pairs):

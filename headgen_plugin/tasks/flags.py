@@ -30,6 +30,16 @@ OTHER_FLAGS: dict[str, dict[str, Any]] = {
     "compile": {"action": "store_true", "help": "train the decoder's loop under torch.compile; meant for a GPU"},
     "language_model": {"action": "store_true", "help": "learn the articles' sentences, to start a decoder from"},
 }
+STOCK_FLAGS: dict[str, dict[str, Any]] = {
+    "-s --source-lang": {"metavar": "SRC", "help": "the articles' suffix, if the folder holds several pairs"},
+    "-t --target-lang": {"metavar": "TGT", "help": "the headlines' suffix, likewise"},
+    "--language": {"metavar": "CODE", "help": "the text's language, such as hi, for ROUGE and the guarantees"},
+    "--post-process --remove-bpe": {"nargs": "?", "const": "subword_nmt", "help": "how to join subwords for ROUGE"},
+    "--truncate-source": {"action": "store_true", "help": "cut each source to --max-source-positions"},
+    "--max-source-positions": {"type": int, "metavar": "N", "help": "where --truncate-source cuts (default: 1024)"},
+}
+"""For a folder from fairseq-preprocess. All but --language are named as in fairseq's translation task."""
+SOURCE_POSITIONS = 1024
 VALID_BEAM = 3
 VALID_TOKENS = 40
 ROUGES = ("rouge1", "rouge2", "rougeL")
@@ -40,6 +50,19 @@ def add_task_flags(parser: Any) -> None:
     for name, settings in (SEARCH_FLAGS | OTHER_FLAGS).items():
         with suppress(ArgumentError):  # The architecture has added them if the command also has --arch.
             parser.add_argument(f"--{name.replace('_', '-')}", default=None, **settings)
+    for names, settings in STOCK_FLAGS.items():
+        with suppress(ArgumentError):
+            parser.add_argument(*names.split(), default=None, **settings)
+
+
+def source_limit(args: Namespace) -> int | None:
+    """The most tokens to keep of a source, with its </s>."""
+    if not getattr(args, "truncate_source", None):
+        return None
+    limit = SOURCE_POSITIONS if args.max_source_positions is None else args.max_source_positions
+    if limit < 2:
+        raise UserError("--max-source-positions must be at least 2")
+    return limit
 
 
 def search_flags(args: Namespace) -> dict[str, Any]:

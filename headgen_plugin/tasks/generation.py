@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import torch
+from fairseq.data.data_utils import post_process as join_subwords
 
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.text.subwords import END, WORD_START, Subwords
 from headgen_plugin.errors import UserError
+from headgen_plugin.lab.stock.subwords import DictionarySubwords
 from headgen_plugin.tasks.flags import search_flags, search_options
+from headgen_plugin.tasks.lines import Line, Tokens
 
 Hypothesis = dict[str, Any]
 
@@ -43,10 +46,7 @@ class OwnSearch(NamedTuple):
 
 
 class Detokenizer:
-    """Stands where fairseq expects a BPE, and makes the D- lines finished headlines.
-
-    fairseq hands it tokens alone, while case and spelling depend on the article, so `finished` holds them by text.
-    """
+    """Stands where fairseq expects a BPE, and makes the D- lines finished headlines."""
 
     def __init__(self, subwords: Subwords, post_process: str | None) -> None:
         self.joined = post_process == "sentencepiece"
@@ -55,22 +55,72 @@ class Detokenizer:
                 f"--post-process {post_process} doesn't fit these subwords; use --post-process sentencepiece"
             )
         self.subwords = subwords
-        self.finished: dict[str, str] = {}
 
     def decode(self, line: str) -> str:
+        return line.headline if isinstance(line, Line) else self._text(line)
+
+    def _text(self, line: str) -> str:
         line = _UNKNOWN.sub("", line)
         if not self.joined:
             line = line.replace(" ", "").replace(WORD_START, " ")
-        line = _BYTES.sub(lambda run: bytes.fromhex(re.sub("<0x|>", "", run[0])).decode(errors="ignore"), line)
-        text = " ".join(line.split())
-        return self.finished.get(text, text)
+        return " ".join(_join_bytes(line).split())
 
     def hypothesis(self, headline: str, score: float) -> Hypothesis:
         """The search keeps no score per token, so each has the mean."""
-        tokens = [*self.subwords.encode(headline), END]
-        self.finished[self.subwords.decode(tokens)] = headline
+        tokens = Tokens.carrying(torch.tensor([*self.subwords.encode(headline), END]), self.finished(headline))
         scores = torch.full([len(tokens)], score)
-        return {"tokens": torch.tensor(tokens), "score": score, "positional_scores": scores, "alignment": []}
+        return {"tokens": tokens, "score": score, "positional_scores": scores, "alignment": []}
+
+    def finished(self, headline: str) -> str:
+        """What is printed for a headline of headgen's search."""
+        return headline
+
+
+class StockDetokenizer(Detokenizer):
+    """For a user's own subwords. It follows --post-process and --bpe, or without them the dictionary's own marks."""
+
+    subwords: DictionarySubwords
+
+    def __init__(self, subwords: DictionarySubwords, post_process: str | None, bpe: Any) -> None:
+        self.subwords, self.post_process, self.bpe = subwords, post_process, bpe
+        try:
+            join_subwords("", post_process)
+        except NotImplementedError as error:
+            raise UserError(
+                f"fairseq has no --post-process {post_process}; use sentencepiece, subword_nmt or wordpiece"
+            ) from error
+        if bpe and subwords.marks == "sentencepiece":
+            subwords.segment = bpe.encode
+
+    @property
+    def spells_words(self) -> bool:
+        """Whether headgen's search sees the words that will be printed."""
+        marks = self.subwords.marks
+        return marks == "sentencepiece" or (
+            marks == "none" and not self.bpe and self.post_process in _IDLE_POST_PROCESSING
+        )
+
+    def encode(self, text: str) -> str:
+        return self.bpe.encode(text) if self.bpe else text
+
+    def join(self, symbols: str) -> str:
+        """The text of symbols that fairseq hasn't post-processed."""
+        return self._text(join_subwords(symbols, self.post_process))
+
+    def _text(self, line: str) -> str:
+        if self.subwords.marks == "sentencepiece" and self.post_process != "none":
+            # Joining twice, for --post-process and again for --bpe, would take out every space.
+            return _join_bytes(line if self.post_process == "sentencepiece" else join_subwords(line, "sentencepiece"))
+        if self.bpe:
+            return self.bpe.decode(line)
+        return line if self.post_process else join_subwords(line, self.subwords.marks)
+
+    def finished(self, headline: str) -> str:
+        return headline if self.spells_words else self.join(headline)
+
+
+def _join_bytes(line: str) -> str:
+    return _BYTES.sub(lambda run: bytes.fromhex(re.sub("<0x|>", "", run[0])).decode(errors="ignore"), line)
 
 
 def check_generation(generation: Any, models: Sequence[Any]) -> None:

@@ -19,6 +19,7 @@ from headgen_plugin.lab.nn.frame import SOURCE_PARTS
 from headgen_plugin.lab.nn.model import HeadlineModel
 from headgen_plugin.lab.nn.network import Network
 from headgen_plugin.lab.nn.word_vectors import fill_embeddings
+from headgen_plugin.lab.stock.pipeline import StockPipeline
 
 logger = logging.getLogger(__name__)
 
@@ -63,8 +64,8 @@ def start_weights(network: Network, args: Namespace, pipeline: TextPipeline) -> 
             raise UserError(f"{path} has {min(extra)} and this model doesn't; give the flags that it was trained with")
         network.load_weights(checkpoint.weights, path)
         for name in SHAPELESS_SETTINGS:
-            own = getattr(network.config, name, None)
-            if own is not None and (stored := checkpoint.args.get(name, own)) != own:
+            value = getattr(network.config, name, None)
+            if value is not None and (stored := checkpoint.args.get(name, value)) != value:
                 raise UserError(f"{path} was trained with --{name.replace('_', '-')} {stored}; give that again")
     elif getattr(args, "from_bundle", None):
         bundle = Bundle(args.from_bundle)
@@ -92,7 +93,11 @@ def _start_embeddings(network: HeadlineModel, source: str, pipeline: TextPipelin
     tables = [network.decoder.embedding.weight.detach()]
     if Path(source).is_file():
         if isinstance(network.encoder, SubwordEncoder) and not network.config.tie_embeddings:
-            tables.append(network.encoder.embedding.weight.detach())
+            table = network.encoder.embedding.weight.detach()
+            if isinstance(pipeline, StockPipeline) and not pipeline.joined:
+                fill_embeddings([table], pipeline.source, Path(source))
+            else:
+                tables.append(table)
         count = fill_embeddings(tables, pipeline.subwords, Path(source))
         logger.info("%d of %d embeddings start from %s", count, len(pipeline.subwords), source)
     elif Path(source).suffix in VECTOR_SUFFIXES:

@@ -92,6 +92,8 @@ def test_nematus_start_values(pipeline):
         elif "_hh" in name:
             recurrent += 1
             close([(gate @ gate.T).numpy() for gate in parameter.chunk(3)], [np.eye(64)] * 3)
+        elif name.endswith(".key.weight"):
+            close(parameter @ parameter.T, np.eye(128))
         else:
             assert float(parameter.std()) == pytest.approx(0.01, rel=0.2), name
     assert recurrent == 6

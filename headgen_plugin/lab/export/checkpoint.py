@@ -13,6 +13,7 @@ from headgen_plugin.errors import UserError
 from headgen_plugin.files import check_version
 from headgen_plugin.lab.nn.build import build_network, read_config
 from headgen_plugin.lab.nn.network import Network
+from headgen_plugin.lab.stock.pipeline import STOCK, StockPipeline
 
 FORMAT_VERSION = 1
 WEIGHTS_PREFIX = "network."
@@ -51,6 +52,8 @@ class Checkpoint:
 
     def check_pipeline(self, pipeline: TextPipeline) -> None:
         check_pipeline(self.args["pipeline"], pipeline, self.path)
+        if isinstance(pipeline, StockPipeline):
+            pipeline.check_vectors(self.args, self.path)
 
     def network(self, pipeline: TextPipeline) -> Network:
         self.check_pipeline(pipeline)
@@ -60,8 +63,19 @@ class Checkpoint:
 
 
 def check_pipeline(fingerprint: str, pipeline: TextPipeline, model: object) -> None:
-    if fingerprint != pipeline.fingerprint:
+    if fingerprint == pipeline.fingerprint:
+        return
+    if fingerprint.startswith(STOCK) and not isinstance(pipeline, StockPipeline):
         raise UserError(
-            f"{model} was trained with other subwords or sentence vectors than those of {pipeline.folder}; "
-            "use its own data, or make new data with headgen prepare --like"
+            f"{model} was trained on fairseq-preprocess's output, so it doesn't know the subwords and sentence vectors "
+            f"of {pipeline.folder}; give it its own data, or train on this folder, as a bundle needs"
         )
+    if fingerprint.startswith(STOCK):
+        raise UserError(
+            f"{model} was trained on fairseq-preprocess's output, with other dictionaries than those of "
+            f"{pipeline.folder}; use its own data, or binarise new data with its --srcdict and --tgtdict"
+        )
+    raise UserError(
+        f"{model} was trained with other subwords or sentence vectors than those of {pipeline.folder}; "
+        "use its own data, or make new data with headgen prepare --like"
+    )

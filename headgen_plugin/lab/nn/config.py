@@ -94,10 +94,11 @@ class T5Config:
     splice_cost: float = flag(0.0, SPLICE_COST)
     structure: dict[str, Any] | None = None
     """T5's own configuration, in a bundle that holds all of the weights and so needs no `pretrained`."""
+    revision: str = flag("", "the commit of --pretrained on Hugging Face; the default is headgen's pin, or else main")
 
     def __post_init__(self) -> None:
-        if self.lora_rank < 0 or self.sentence_limit < 1:
-            raise UserError("--lora-rank must be at least 0, and --sentence-limit at least 1")
+        if self.lora_rank < 0 or self.sentence_limit < 0:
+            raise UserError("--lora-rank and --sentence-limit must be at least 0")
         if not 0 <= self.dropout < 1:
             raise UserError("--dropout must be at least 0 and below 1")
         _check_splice_cost(self.splice_cost)
@@ -122,6 +123,12 @@ class InputSizes:
     """The size of Doc2Vec's vocabulary."""
     word_rows: Callable[[Sequence[int], bool], list[int]]
     """An opening's rows among Doc2Vec's word vectors, one per word or one per subword."""
+    separate_source: int | None = None
+    """The size of the source's dictionary, where it isn't the target's."""
+
+    @property
+    def source_size(self) -> int:
+        return self.separate_source or len(self.widths)
 
     @classmethod
     def of(cls, pipeline: TextPipeline) -> "InputSizes":

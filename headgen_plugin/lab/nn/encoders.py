@@ -39,7 +39,7 @@ class SubwordEncoder(Encoder):
 
     def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
         super().__init__(config, sizes)
-        self.embedding = Embedding(len(sizes.widths), config)
+        self.embedding = Embedding(sizes.source_size, config)
 
     def embed(self, tokens: Tensor) -> Encoded:
         mask = tokens != PAD
@@ -144,7 +144,7 @@ class SequenceEncoder(Encoder):
         if config.word_vectors == "doc2vec":
             shape = (sizes.word_count + 1, sizes.vector_dim)  # The last row, of zeros, is for unknown words.
         else:
-            shape = (len(sizes.widths), config.embed_dim)
+            shape = (sizes.source_size, config.embed_dim)
         self.register_buffer("word_vectors", torch.zeros(shape))
         self.width = max(shape[1], sizes.vector_dim)
         self.dropout = Dropout(config.dropout)

@@ -34,6 +34,8 @@ class HeadlineModel(Network):
             elif "weight_hh" in name:
                 for gate in parameter.detach().chunk(3):
                     nn.init.orthogonal_(gate)
+            elif name.endswith(".key.weight") and parameter.size(0) == parameter.size(1):
+                nn.init.orthogonal_(parameter)  # Nematus starts the attention's W_a so, because it is square.
             else:
                 nn.init.normal_(parameter, std=0.01)
 

@@ -81,6 +81,10 @@ class VectorStore:
     def __getitem__(self, index: int) -> np.ndarray:
         return self.vectors[self.offsets[index] : self.offsets[index + 1]]
 
+    def every(self, step: int) -> np.ndarray:
+        """Every `step`th row, across the articles."""
+        return self.vectors[::step]
+
 
 def _map(path: Path) -> np.ndarray:
     try:
