@@ -47,6 +47,12 @@ class DataDirectory:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        if not (folder / MANIFEST).exists() and any(folder.glob("dict.*.txt")):
+            raise UserError(
+                f"{folder} is not a data directory from headgen prepare: it has no {MANIFEST}. fairseq-preprocess "
+                "keeps neither the raw text nor the tokeniser, BPE model and sentence encoder that a bundle needs for "
+                "a new article; run headgen prepare on the raw articles, and train on that"
+            )
         self.manifest = read_versioned(folder / MANIFEST, FORMAT_VERSION, "data directory")
         if missing := {"counts", "checksums"} - self.manifest.keys():
             raise UserError(f"{folder / MANIFEST} is damaged: it has no {min(missing)}; {REMEDY}")
