@@ -28,6 +28,14 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def empty_cache(tmp_path_factory):
+    """No test sees the models that this user has fetched, so `auto` is always `fast` and `words`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HEADGEN_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 def _prepare_news(out, *flags):
     from tests.fairseq_layer.commands import examples, prepare
     from tests.fairseq_layer.corpora import news_test_set

@@ -6,8 +6,10 @@ import typer
 
 from headgen_plugin.cli import (
     bm25,
+    check,
     collect,
     export,
+    fetch,
     lead,
     models,
     passages,
@@ -18,6 +20,7 @@ from headgen_plugin.cli import (
     serve,
     survey,
     table,
+    upgrade,
     workflows,
     write,
 )
@@ -25,11 +28,14 @@ from headgen_plugin.errors import exit_on_user_error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(write.write)
+app.command()(check.check)
 app.command()(serve.serve)
 app.add_typer(workflows.app)
+app.command()(fetch.fetch)
 app.command(cls=prepare.PrepareCommand)(prepare.prepare)
 app.command()(collect.collect)
 app.command()(export.export)
+app.command()(upgrade.upgrade)
 app.command()(passages.passages)
 app.command()(score.score)
 app.command()(report.report)

@@ -47,6 +47,7 @@ def headlines(model, articles=ARTICLES, **options):
 
 def unscored(results):
     """JSON results without their scores, whose last digits depend on the batch and the CPU."""
+    results = json.loads(json.dumps(results))  # Spans become lists.
     return [result | {"candidates": [each | {"score": None} for each in result["candidates"]]} for result in results]
 
 

@@ -5,7 +5,7 @@ import torch
 
 from headgen_plugin import Headliner, UserError
 from headgen_plugin.desk.corpus.article import Article
-from headgen_plugin.desk.stages.check import review
+from headgen_plugin.desk.stages import notices
 from headgen_plugin.lab.adapter import Ensemble
 from headgen_plugin.lab.nn.precision import warn_if_bf16_is_slow
 from tests.bundle.stored import ARTICLES, BUNDLE, HEADLINES, headliner, headlines
@@ -17,7 +17,7 @@ def test_an_empty_article_keeps_its_place(empty, grounding):
     options = {"max_chars": 50, "grounding": grounding}
     first, middle, last = headliner().write_many([ARTICLES[0], empty, ARTICLES[1]], **options)
     assert [first.headline, last.headline] == headlines(headliner(), **options)[:2]
-    assert (middle.id, middle.headline, middle.candidates, middle.warnings) == ("2", "", [], [review.EMPTY])
+    assert (middle.id, middle.headline, middle.candidates, middle.warnings) == ("2", "", [], [notices.EMPTY])
 
 
 def test_a_50_000_word_article_is_cut_at_a_sentence_end_and_flagged():
@@ -25,14 +25,14 @@ def test_a_50_000_word_article_is_cut_at_a_sentence_end_and_flagged():
     long = " ".join([sentence] * 5000)
     assert len(long.split()) == 50_000
     results = list(headliner().write_many([ARTICLES[0], long, ARTICLES[1]], max_chars=50))
-    assert [review.CUT in result.warnings for result in results] == [False, True, False]
+    assert [notices.CUT in result.warnings for result in results] == [False, True, False]
     assert [results[0].headline, results[2].headline] == HEADLINES[:2]
     assert results[1].headline
     assert set(headliner().requests([Article("1", long)])[0].article.sentences) == {sentence}
 
 
 def test_10_mb_without_a_space_is_cut_and_flagged():
-    assert review.CUT in headliner().write("x" * 10_000_000, max_tokens=8).warnings
+    assert notices.CUT in headliner().write("x" * 10_000_000, max_tokens=8).warnings
 
 
 @pytest.mark.parametrize("size", [1, 3])
@@ -102,7 +102,7 @@ def test_a_batch_that_outgrows_its_memory_is_split_with_the_same_results(monkeyp
     rows, step = [], Ensemble.step
     monkeypatch.setattr(Ensemble, "step", lambda self, *given: rows.append(len(given[1])) or step(self, *given))
     widest = []
-    for budget in None, 1_500_000, 1:
+    for budget in None, 300_000, 1:
         rows.clear()
         assert headlines(Headliner.load(BUNDLE, search_bytes=budget)) == HEADLINES
         widest.append(max(rows))

@@ -33,6 +33,10 @@ from tests.fairseq_layer import commands
 SEARCH = ("--max-chars", 50, "--grounding", "--well-formed", "--max-len-b", 64)
 
 
+def texts(results):
+    return [(row["id"], row["headline"], [each["text"] for each in row["candidates"]]) for row in results]
+
+
 def test_the_command_the_api_and_the_server_give_the_stored_results():
     records = [{"id": result["id"], "article": article} for result, article in zip(RESULTS, ARTICLES, strict=True)]
     with TestClient(create_app(stored.headliner())) as client:
@@ -42,7 +46,8 @@ def test_the_command_the_api_and_the_server_give_the_stored_results():
 
     assert len(set(HEADLINES)) == 8
     for results in served, printed, called:
-        assert unscored(results) == unscored(RESULTS)
+        assert unscored(results) == unscored(served)
+        assert texts(results) == texts(RESULTS)
         scores = [[each["score"] for result in group for each in result["candidates"]] for group in (results, RESULTS)]
         assert scores[0] == pytest.approx(scores[1], abs=1e-3)
 

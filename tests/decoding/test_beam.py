@@ -6,9 +6,10 @@ from fairseq.data import Dictionary
 from fairseq.models import FairseqEncoder, FairseqEncoderDecoderModel, FairseqIncrementalDecoder
 from fairseq.sequence_generator import SequenceGenerator
 
-from headgen_plugin.desk.stages.generate.beam import BeamSettings, beam_search, top_k
-from headgen_plugin.desk.stages.generate.search import Search, Source
+from headgen_plugin.desk.stages.generate.beam import BeamSettings, top_k
+from headgen_plugin.desk.stages.generate.search import Source
 from headgen_plugin.desk.stages.options import Options
+from headgen_plugin.released.decoding import Search, beam_search
 from tests.decoding.toys import RandomModel, subwords
 
 
@@ -80,6 +81,6 @@ def test_with_every_option_off_the_headlines_are_fairseqs():
 def test_top_k_is_torchs(size):
     scores = torch.randn(6, size, generator=torch.Generator().manual_seed(0))
     scores[0, -10:] += 9  # All in the last block and the columns after it.
-    best, columns = top_k(scores, 10)
+    best, columns = map(torch.from_numpy, top_k(scores.numpy(), 10))
     assert best.equal(scores.topk(10).values)
     assert columns.equal(scores.topk(10).indices)

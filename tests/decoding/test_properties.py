@@ -6,8 +6,8 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from headgen_plugin.desk.stages.generate.search import Search
 from headgen_plugin.desk.stages.options import Options
+from headgen_plugin.released.decoding import Search
 from tests.decoding.toys import ARTICLES, LEXICON, RandomModel, source, subwords
 
 WORD = re.compile(r"\w+(?:[.,'’]\w+)*")

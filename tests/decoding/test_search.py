@@ -8,8 +8,8 @@ from dataclasses import asdict
 import pytest
 import torch
 
-from headgen_plugin.desk.stages.generate.search import Search
 from headgen_plugin.desk.stages.options import Options
+from headgen_plugin.released.decoding import Search
 from tests.decoding.toys import (
     ARTICLES,
     CAFE,
@@ -211,9 +211,9 @@ def test_too_few_candidates_are_flagged():
 
 def test_the_boost_multiplies_the_probability_of_the_sources_subwords():
     model = ScriptedModel("the union", "the police")
-    assert write(model, FIRE, length_penalty=0).headline == "The union"
-    plain = write(model, FIRE, length_penalty=0, candidates=2).candidates[1]
-    boosted = write(model, FIRE, length_penalty=0, boost=2.0).candidates[0]
+    assert write(model, FIRE, length_penalty=0, grounding=False).headline == "The union"
+    plain = write(model, FIRE, length_penalty=0, candidates=2, grounding=False).candidates[1]
+    boosted = write(model, FIRE, length_penalty=0, boost=2.0, grounding=False).candidates[0]
     copied = sum(token in source(FIRE).tokens for token in subwords().encode("the police"))
     assert boosted.text == plain.text == "The police"
     assert boosted.score == pytest.approx(plain.score + copied * math.log(3), abs=1e-4)
@@ -239,7 +239,7 @@ def test_an_impossible_request_keeps_its_place_and_says_why():
     sources = [source(text) for text in ("Extraordinary circumstances", "...", "Rates go up")]
     results = search.run(sources, Options(max_chars=5))
     assert [result.headline for result in results] == ["", "", "Go up"]
-    assert [codes(result) for result in results] == [["no_headline"], ["empty_article"], []]
+    assert [codes(result) for result in results] == [["no_headline"], ["empty_article"], ["unsupported", "unrelated"]]
     assert search.run([], Options()) == []
 
 
@@ -248,7 +248,8 @@ def test_a_model_that_gives_nan_still_gets_a_headline_that_json_can_hold():
     model.output *= torch.nan
     result = write(model, FIRE, max_chars=40, min_chars=38)
     assert 38 <= len(result.headline) <= 40
-    assert list(json.loads(json.dumps(asdict(result), allow_nan=False))) == ["id", "headline", "candidates", "warnings"]
+    fields = ["id", "headline", "candidates", "warnings", "model", "passage"]
+    assert list(json.loads(json.dumps(asdict(result), allow_nan=False))) == fields
 
 
 def test_an_extract_is_the_last_resort_and_is_flagged():

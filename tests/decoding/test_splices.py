@@ -1,11 +1,11 @@
 import pytest
 
 from headgen_plugin.desk.stages.generate.draft import parse_chunk
-from headgen_plugin.desk.stages.generate.search import Search
 from headgen_plugin.desk.stages.generate.splices import Splices
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.errors import UserError
 from headgen_plugin.lab.nn.config import ModelConfig, T5Config
+from headgen_plugin.released.decoding import Search
 from tests.decoding.toys import FIRE, LEXICON, RandomModel, source, subwords
 
 ARTICLE = "The city council has won a long court case against the ferry owners on Monday.\nA judge praised the mayor."

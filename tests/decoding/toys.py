@@ -6,11 +6,12 @@ from functools import cache
 
 import torch
 
-from headgen_plugin.desk.stages.generate.search import Search, Source
+from headgen_plugin.desk.stages.generate.search import Source
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.results import Result
 from headgen_plugin.desk.text.lexicon import build_lexicon
 from headgen_plugin.desk.text.subwords import Subwords
+from headgen_plugin.released.decoding import Search
 
 TRAINING_TEXT = [
     "The council in Nigeria agreed to a new plan for the port, and the mayor of Australia's capital will meet it.",

@@ -13,7 +13,7 @@ from filelock import FileLock
 from headgen_plugin import Headliner
 from headgen_plugin.desk.output import partial
 from headgen_plugin.desk.output.partial import PartialFile
-from headgen_plugin.desk.stages.check import review
+from headgen_plugin.desk.stages import notices
 from headgen_plugin.lab.export.export import export
 from tests.bundle import stored
 from tests.bundle.stored import ARTICLES, BUNDLE, CHECKPOINT, DATA, HEADLINES, json_lines, save_records, write
@@ -72,7 +72,7 @@ def test_json_lines_keep_every_key_and_type(tmp_path):
     first, second = json_lines((tmp_path / "new" / "out.jsonl").read_bytes())
     assert first.pop("candidates")[0]["text"] == HEADLINES[0]
     assert first == records[0] | {"headline": HEADLINES[0], "warnings": []}
-    assert second == records[1] | {"id": "2", "headline": "", "candidates": [], "warnings": [review.EMPTY]}
+    assert second == records[1] | {"id": "2", "headline": "", "candidates": [], "warnings": [notices.EMPTY]}
     assert run.out == ""
     assert "2/2" in run.err
     assert "1 empty_article" in run.err

@@ -8,7 +8,7 @@ import pytest
 
 from headgen_plugin import Headliner
 from headgen_plugin.desk.output.escaping import cell
-from headgen_plugin.desk.stages.check import review
+from headgen_plugin.desk.stages import notices
 from headgen_plugin.desk.stages.options import Options
 from tests.bundle.stored import ARTICLES, BUNDLE, CORPUS, HEADLINES, RESULTS, json_lines, save_records, write
 
@@ -24,7 +24,7 @@ def gapped(tmp_path):
 def test_text_has_one_line_per_article_and_warnings_on_stderr(gapped):
     run = write(gapped, *LIMIT)
     assert run.out == f"{HEADLINES[0]}\n\n{HEADLINES[1]}\n"
-    assert run.err == f"b: {review.EMPTY}\n"
+    assert run.err == f"b: {notices.EMPTY}\n"
 
 
 def test_an_empty_line_ends_each_article_s_candidates(gapped):
@@ -36,7 +36,7 @@ def test_csv_has_a_column_for_each_candidate(gapped):
     header, *rows = csv.reader(io.StringIO(write(gapped, *LIMIT, "--candidates", 2, "--format", "csv").out))
     assert header == ["id", "headline", "warnings", "candidate_2", "candidate_2_warnings"]
     assert rows[0] == ["a", HEADLINES[0], "", RESULTS[0]["candidates"][1]["text"], ""]
-    assert rows[1] == ["b", "", review.EMPTY, "", ""]
+    assert rows[1] == ["b", "", notices.EMPTY, "", ""]
     assert len(rows) == 3
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from headgen_plugin.desk.serving import limits
 from headgen_plugin.desk.serving.app import create_app
 from headgen_plugin.desk.serving.schemas import HeadlinesRequest
-from headgen_plugin.desk.stages.check import review
+from headgen_plugin.desk.stages import notices
 from headgen_plugin.desk.stages.options import Options
 from tests.bundle.stored import ARTICLES, HEADLINES, headliner, unscored
 
@@ -39,8 +39,8 @@ def test_ids_and_places_are_kept(client):
     results = client.post("/v1/headlines", json={"articles": articles, "max_chars": 50}).json()["results"]
     assert [result["id"] for result in results] == ["1", "2", "0", "4"]
     assert [result["headline"] for result in results[:3]] == [HEADLINES[0], "", HEADLINES[1]]
-    assert results[1]["warnings"] == [review.EMPTY]
-    assert review.CUT in results[3]["warnings"]
+    assert results[1]["warnings"] == [notices.EMPTY]
+    assert notices.CUT in results[3]["warnings"]
 
 
 def test_a_request_at_every_limit_is_answered(client):

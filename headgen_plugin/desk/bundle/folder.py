@@ -1,20 +1,26 @@
 """A bundle's layout, and checked access to one."""
 
+import logging
 from pathlib import Path
+from typing import Any
 
+from headgen_plugin.desk.engine.t5_cache import T5Source
 from headgen_plugin.desk.inputs.pipeline import PIPELINE_FILES, checked_pipeline
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import fingerprint, read_versioned, verify
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 INDEX = "bundle.json"
 WEIGHTS = "model.safetensors"
+GRAPH_FILES = ("encode.onnx", "step.onnx")
+"""They hold no weights: a cGRU's point into the weights file, and a T5's into the cache of converted weights."""
 CARD = "README.md"
 MODEL_FILES = (*PIPELINE_FILES, WEIGHTS)
 """Those of a bundle with Doc2Vec."""
 REMEDY = "restore it or export the bundle again"
 BUILT_IN = Path(__file__).parents[2] / "builtin"
 BUILT_IN_NAMES = ("fast", "best")
+logger = logging.getLogger(__name__)
 
 
 class Bundle:
@@ -30,10 +36,27 @@ class Bundle:
             if not isinstance(index.get(name), kind):
                 raise UserError(f"{self.folder / INDEX} is damaged: it has no {name}; export the bundle again")
         self.pipeline = checked_pipeline(self.folder, index["checksums"], REMEDY)
-        verify(self.folder, index["checksums"], [WEIGHTS], REMEDY)
+        self.engine: str | None = index.get("engine")
+        """The kind of its graphs, "cgru" or "t5"; None if only torch can run it."""
+        verify(self.folder, index["checksums"], [WEIGHTS, *(GRAPH_FILES if self.engine else ())], REMEDY)
         self.arch: str = index["arch"]
-        self.config: dict[str, object] = index["config"]
+        self.config: dict[str, Any] = index["config"]
         self.weights_file = self.folder / WEIGHTS
         checksums = [index["checksums"][name] for name in (*self.pipeline.files, WEIGHTS)]
         self.fingerprint = fingerprint([self.config, *checksums])
         """Of all that decides a headline, wherever the folder lies and whatever its card says."""
+
+    @property
+    def t5_source(self) -> T5Source:
+        config = self.config
+        return T5Source(config["pretrained"], config.get("revision", ""), self.weights_file, config["structure"])
+
+
+def resolve_model(model: str) -> str:
+    """The model that "auto" stands for: best once it has been fetched, and until then fast. It never downloads."""
+    if model != "auto":
+        return model
+    if Bundle("best").t5_source.is_converted():
+        return "best"
+    logger.info("Writing with fast. For truer headlines, run: headgen fetch best")
+    return "fast"

@@ -1,6 +1,7 @@
 """What a user can ask of a search."""
 
 import math
+import operator
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ class Options:
     beam: int = 5
     length_penalty: float = 1.0  # A score is log-probability / tokens ** length_penalty.
     max_tokens: int = 64  # Not counting the end.
+    only_supported: bool = False
+    passage: Sequence[tuple[int, int]] = ()  # Spans of the article to write from, in place of the model's choice.
 
     def __post_init__(self) -> None:
         self._check_numbers()
@@ -36,6 +39,7 @@ class Options:
         object.__setattr__(self, "require", _outermost(_phrases("require", self.require)))
         object.__setattr__(self, "ban", _phrases("ban", self.ban))
         self._check_phrases()
+        object.__setattr__(self, "passage", _spans(self.passage))
 
     @property
     def constrained(self) -> bool:
@@ -82,6 +86,16 @@ def _phrases(name: str, given: Iterable[str]) -> tuple[str, ...]:
             raise UserError(f"each phrase in {name} must be text with a word in it, not {phrase!r}")
         phrases.append(" ".join(unicodedata.normalize("NFC", phrase).split()))
     return tuple(phrases)
+
+
+def _spans(given: Iterable[Sequence[int]]) -> tuple[tuple[int, int], ...]:
+    try:
+        spans = tuple((operator.index(start), operator.index(end)) for start, end in given)
+    except (TypeError, ValueError):
+        raise UserError(f"passage takes a list of [start, end] pairs, not {given!r}") from None
+    if not all(0 <= start < end for start, end in spans):
+        raise UserError(f"each span of passage must have 0 <= start < end, unlike {given!r}")
+    return spans
 
 
 def _outermost(phrases: Sequence[str]) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.pasted import pasted_text
+from headgen_plugin.desk.text.languages import ENGLISH, Language
 from headgen_plugin.desk.text.segmenting import segment
 from headgen_plugin.desk.text.spans import Span, sentence_spans, word_spans
 
@@ -17,6 +18,7 @@ class Reading:
     sentences: list[str]
     cut: bool
     """Whether the article was too long to be read whole."""
+    language: Language = ENGLISH
 
     @cached_property
     def word_spans(self) -> list[list[Span]]:
@@ -29,5 +31,5 @@ class Reading:
         return sentence_spans(self.article.text, self.sentences)
 
 
-def read(article: Article) -> Reading:
-    return Reading(article, *segment(pasted_text(article.text), article.sentences))
+def read(article: Article, language: Language = ENGLISH) -> Reading:
+    return Reading(article, *segment(pasted_text(article.text), article.sentences, language), language)

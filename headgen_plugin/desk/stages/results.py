@@ -40,16 +40,20 @@ class Candidate:
     text: str
     score: float
     warnings: list[str] = field(default_factory=list)
+    check: Check | None = None
 
 
 @dataclass
 class Result:
     """An article's headline, which is its first candidate, or "" with the reason in `warnings`.
 
-    `warnings` holds those about the article and those about the headline.
+    `warnings` holds those about the article and those about the headline. `passage` holds the spans of the
+    article that the model wrote from.
     """
 
     id: str
     headline: str
     candidates: list[Candidate] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    model: str = ""
+    passage: list[Span] = field(default_factory=list)

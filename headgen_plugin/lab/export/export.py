@@ -13,9 +13,10 @@ from headgen_plugin.desk.bundle.folder import CARD, FORMAT_VERSION, INDEX, WEIGH
 from headgen_plugin.desk.inputs.extras import PARSED
 from headgen_plugin.desk.inputs.pipeline import FREQUENCIES_FILE
 from headgen_plugin.errors import UserError
-from headgen_plugin.files import StagedFolder, checksum, read_json, write_json
+from headgen_plugin.files import StagedFolder, checksum, read_json
 from headgen_plugin.lab.export.card import model_card
 from headgen_plugin.lab.export.checkpoint import Checkpoint
+from headgen_plugin.lab.export.graphs import write_index
 from headgen_plugin.lab.nn.build import read_config
 from headgen_plugin.lab.prepare.directory import DataDirectory
 
@@ -50,8 +51,10 @@ def export(paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = 
     checksums = {name: checksum(staged.path / name) for name in (WEIGHTS, *files, CARD)}
     if _card_was_edited(staged.final):
         shutil.copyfile(staged.final / CARD, staged.path / CARD)
-    index = {"format_version": FORMAT_VERSION, "arch": last.args["arch"], "config": asdict(network.config)}
-    write_json(staged.path / INDEX, index | {"checksums": checksums})
+    # An architecture from another package names it, so that an error can say what to install.
+    package = {"arch_package": last.args["arch_package"]} if last.args.get("arch_package") else {}
+    index = {"format_version": FORMAT_VERSION, "arch": last.args["arch"], "config": asdict(network.config) | package}
+    write_index(staged.path, index | {"checksums": checksums}, network.config)
     staged.publish()
 
 

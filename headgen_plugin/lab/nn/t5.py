@@ -12,7 +12,9 @@ from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn import functional
 
-from headgen_plugin.desk.hub import model_folder, quiet_transformers
+from headgen_plugin.desk.engine.t5 import INPUT_SCALE
+from headgen_plugin.desk.engine.t5_convert import LORA_SCALE
+from headgen_plugin.desk.hub import quiet_transformers, weights_folder
 from headgen_plugin.desk.inputs.pipeline import TextPipeline
 from headgen_plugin.desk.text.subwords import PAD
 from headgen_plugin.desk.text.t5_subwords import SHIFT, pretrained_subwords
@@ -23,8 +25,6 @@ from headgen_plugin.lab.nn.length import LengthInput
 from headgen_plugin.lab.nn.network import Decoded, Network
 
 ADAPTED_LAYERS = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
-INPUT_SCALE = 4.0
-"""T5's embeddings are far from unit size, and Adam's steps would take too long to carry a new input that far."""
 _ARGUMENTS = inspect.signature(transformers.T5ForConditionalGeneration.forward).parameters
 CACHE = "cache" if "cache" in _ARGUMENTS else "past_key_values"
 """transformers renamed it within version 5, and T5 accepts any keyword, so the wrong name would go unnoticed."""
@@ -66,10 +66,13 @@ class T5Model(Network):
                 self.t5.set_submodule(name, nn.GELU("tanh"))  # The same function, in one pass instead of eight.
         width = self.t5.config.d_model
         self.project = nn.Linear(pipeline.vector_dim, width)
+        self.reads_vectors = config.sentence_limit > 0
         self.length = LengthInput(pipeline.subwords.widths, width) if config.length_input else None
         self.register_buffer("prompt", torch.tensor(pipeline.subwords.encode(config.prompt)).long(), persistent=False)
         if config.lora_rank:
-            lora = peft.LoraConfig(r=config.lora_rank, lora_alpha=2 * config.lora_rank, target_modules=ADAPTED_LAYERS)
+            lora = peft.LoraConfig(
+                r=config.lora_rank, lora_alpha=LORA_SCALE * config.lora_rank, target_modules=ADAPTED_LAYERS
+            )
             peft.inject_adapter_in_model(lora, self.t5)
             for module in self.t5.modules():
                 if isinstance(module, peft.tuners.lora.LoraLayer):
@@ -96,14 +99,18 @@ class T5Model(Network):
 
     def portable(self) -> "T5Model":
         """Adapters for a model on Hugging Face stay adapters. Otherwise the bundle holds every weight."""
-        if self.config.structure or (self.config.lora_rank and not Path(self.config.pretrained).is_dir()):
+        if self.config.structure:
+            return self
+        if self.config.lora_rank and not Path(self.config.pretrained).is_dir():
+            revision = weights_folder(self.config.pretrained, self.config.revision).name
+            self.config = replace(self.config, revision=revision)
             return self
         self.prepare_for_search()
         structure = {name: value for name, value in self.t5.config.to_dict().items() if not name.startswith("_")}
         # transformers reads the first of these as the second, and finds the tying from the weights that it loads.
         structure["tie_word_embeddings"] = self.t5.config.scale_decoder_outputs
         structure["shares_output"] = self.t5.lm_head.weight is self.t5.shared.weight
-        self.config = replace(self.config, pretrained="", lora_rank=0, structure=structure)
+        self.config = replace(self.config, pretrained="", revision="", lora_rank=0, structure=structure)
         return self
 
     def encoder_inputs(self, sources: Sources) -> tuple[Tensor, Tensor]:
@@ -167,7 +174,7 @@ def _load(config: T5Config, pipeline: TextPipeline) -> Any:
 
 
 def _load_pretrained(config: T5Config) -> Any:
-    folder = model_folder(config.pretrained, ["config.json", "model*.safetensors*"])
+    folder = weights_folder(config.pretrained, config.revision)
     try:
         with quiet_transformers():  # It would warn of an untied output layer, which every T5 since version 1.1 has.
             loaded: Any = transformers.T5ForConditionalGeneration.from_pretrained(

@@ -6,9 +6,8 @@ from typing import Any
 import torch
 
 from headgen_plugin.desk.bundle import BATCH_SIZE
-from headgen_plugin.desk.bundle.attention import attend
 from headgen_plugin.desk.text.segmenting import Segmented
-from headgen_plugin.lab.adapter import Request
+from headgen_plugin.lab.adapter import Request, attend
 from headgen_plugin.lab.evaluation.analyses import principal_components
 from headgen_plugin.lab.evaluation.workdir import TEST, System
 from headgen_plugin.lab.export.checkpoint import Checkpoint

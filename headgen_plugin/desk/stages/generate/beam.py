@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
-import torch
 
+from headgen_plugin.desk.stages.effort import Meter
 from headgen_plugin.desk.stages.generate.interface import Model
 
 Position = TypeVar("Position", bound=Hashable)
@@ -78,6 +78,7 @@ class _Live(NamedTuple):
     total: float
     position: Any
     parent: int  # The row that it grew from.
+    price: float = 0.0  # What the guide has charged it so far.
 
 
 class _Row(NamedTuple):
@@ -96,10 +97,10 @@ class _Choice(NamedTuple):
     token: int
     order: int = 0  # Settles a tie before positions are compared.
     position: Any = None  # Known already for a guide's proposal.
-    priced: bool = False  # Whether `cost` includes the guide's.
+    price: float | None = None  # The guide's, once `cost` includes it.
 
 
-_BLOCK = 32
+_GROUP = 16
 _DEEPER = 1 << 30  # In place of a token: the rest of a row's vocabulary. It sorts after the row's favourites.
 
 
@@ -157,7 +158,7 @@ class _GuidedBeam(_Beam):
         banks: list[list[_Choice]] = [[] for _ in range(self.guide.banks)]
         for index, (parent, row) in enumerate(zip(parents, rows, strict=True)):
             bank = self.guide.bank(parent.position)
-            self.stops[parent.tokens] = (row.end_total, parent.position)
+            self.stops[parent.tokens] = (row.end_total + parent.price, parent.position)
             banks[bank] += [_Choice(-total, index, token) for token, total in self._offers(parent, row)]
             if len(parent.tokens) == self.settings.max_tokens:
                 continue
@@ -180,7 +181,7 @@ class _GuidedBeam(_Beam):
         rank, cutoff = 0, math.inf
         heapq.heapify(choices)
         while choices and len(kept) < self.width and choices[0].cost <= cutoff:
-            cost, index, token, order, position, priced = heapq.heappop(choices)
+            cost, index, token, order, position, price = heapq.heappop(choices)
             parent = parents[index]
             if token == _DEEPER:
                 for choice in self._deeper(index, parent, rows[index]):
@@ -193,14 +194,14 @@ class _GuidedBeam(_Beam):
                 position = self.guide.extend(parent.position, token)
             if position is None or (not finished and position in kept):
                 continue
-            if not priced and (price := self.guide.cost(position, finished) - self.guide.cost(parent.position)):
-                heapq.heappush(choices, _Choice(cost + price, index, token, order, position, priced=True))
+            if price is None and (price := self.guide.cost(position, finished)) != parent.price:
+                heapq.heappush(choices, _Choice(cost + (price - parent.price), index, token, order, position, price))
                 continue
             if finished:
                 self.finished.append(self._hypothesis(parent.tokens, -cost))
                 del self.stops[parent.tokens]
             else:
-                kept[position] = _Live((*parent.tokens, token), -cost, position, rows[index].number)
+                kept[position] = _Live((*parent.tokens, token), -cost, position, rows[index].number, price)
             rank, cutoff = rank + 1, min(cutoff, cost + self.settings.margin)
         return list(kept.values())
 
@@ -225,7 +226,7 @@ class _GuidedBeam(_Beam):
 
     def _spare(self) -> Iterator[Hypothesis]:
         stops = [
-            self._hypothesis(tokens, total + self.guide.cost(position) - self.guide.cost(position, finished=True))
+            self._hypothesis(tokens, total - self.guide.cost(position, finished=True))
             for tokens, (total, position) in self.stops.items()
         ]
         for hypothesis in sorted(stops, key=lambda hypothesis: -hypothesis.score):
@@ -233,15 +234,15 @@ class _GuidedBeam(_Beam):
                 yield hypothesis
 
 
-@torch.no_grad()
 def beam_search(
     model: Model[Any, Any],
     inputs: Sequence[Any],
     settings: BeamSettings,
     guides: Sequence[Guide[Any]] | None = None,
-    bonus: torch.Tensor | None = None,
+    bonus: np.ndarray | None = None,
+    meters: Sequence[Meter] | None = None,
 ) -> list[Outcome]:
-    """Search all inputs together; one that is done leaves the batch.
+    """Search all inputs together; one that is done, or whose meter runs out, leaves the batch.
 
     `bonus` (inputs, vocabulary) is added to the log-probabilities at every step.
     """
@@ -249,47 +250,53 @@ def beam_search(
         return []
     beams = [_Beam(settings) for _ in inputs] if guides is None else [_GuidedBeam(settings, guide) for guide in guides]
     state = model.encode(inputs, settings.max_chars)
-    tokens = torch.full((len(inputs),), settings.end)
-    floor = -math.inf if guides is None else FLOOR
+    tokens = np.full(len(inputs), settings.end)
+    floor = np.float32(-math.inf if guides is None else FLOOR)
     while True:
         log_probs, state = model.step(state, tokens)
-        log_probs = log_probs[:, : settings.size].float().cpu().nan_to_num(nan=floor, neginf=floor)
+        log_probs = np.fmax(log_probs[:, : settings.size], floor, dtype=np.float32)  # This also replaces NaN.
         log_probs[:, settings.pad] = -math.inf
         if bonus is not None:
             log_probs += bonus[[owner for owner, beam in enumerate(beams) for _ in beam.live]]
         rows = _rows(log_probs, [live.total for beam in beams for live in beam.live], settings)
-        for beam in beams:
+        for number, beam in enumerate(beams):
             if beam.live:
                 beam.advance([next(rows) for _ in beam.live])
+                if meters and beam.live and not meters[number].spend(len(beam.live)):
+                    beam.live = []
         survivors = [live for beam in beams for live in beam.live]
         if not survivors:
             return [beam.outcome() for beam in beams]
-        state = model.reorder(state, torch.tensor([live.parent for live in survivors]))
-        tokens = torch.tensor([live.tokens[-1] for live in survivors])
+        state = model.reorder(state, np.array([live.parent for live in survivors]))
+        tokens = np.array([live.tokens[-1] for live in survivors])
 
 
-def _rows(log_probs: torch.Tensor, totals: list[float], settings: BeamSettings) -> Iterator[_Row]:
+def _rows(log_probs: np.ndarray, totals: list[float], settings: BeamSettings) -> Iterator[_Row]:
     # Sums are made in float32, as fairseq makes them, so that close hypotheses keep its order.
-    so_far = torch.tensor(totals, dtype=torch.float32)
-    best, favourites = top_k(log_probs, min(2 * settings.beam, log_probs.size(1) - 1))
+    so_far = np.array(totals, dtype=np.float32)
+    best, favourites = top_k(log_probs, min(2 * settings.beam, log_probs.shape[1] - 1))
     return map(
         _Row,
         range(len(totals)),
         favourites.tolist(),
         (best + so_far[:, None]).tolist(),
         (log_probs[:, settings.end] + so_far).tolist(),
-        log_probs.numpy(),
+        log_probs,
     )
 
 
-def top_k(scores: torch.Tensor, k: int) -> tuple[torch.Tensor, torch.Tensor]:
-    """`scores.topk(k)`, several times faster on a CPU: the k best lie in the k blocks with the highest maxima."""
+def top_k(scores: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's k highest scores, best first, and their columns.
+
+    They lie in the k groups of columns with the highest maxima, so only those groups are sorted.
+    """
     rows, size = scores.shape
-    blocks = size // _BLOCK
-    if blocks < 4 * k:
-        return scores.topk(k)
-    best_blocks = scores[:, : blocks * _BLOCK].unflatten(1, (blocks, _BLOCK)).amax(2).topk(k).indices
-    in_blocks = (best_blocks[:, :, None] * _BLOCK + torch.arange(_BLOCK)).flatten(1)
-    columns = torch.cat([in_blocks, torch.arange(blocks * _BLOCK, size).expand(rows, -1)], dim=1)
-    best, places = scores.gather(1, columns).topk(k)
-    return best, columns.gather(1, places)
+    groups, each_row = size // _GROUP, np.arange(rows)[:, None]
+    columns = np.broadcast_to(np.arange(size), scores.shape)
+    if groups >= 4 * k:
+        maxima = scores[:, : groups * _GROUP].reshape(rows, _GROUP, groups).max(1)
+        members = np.argpartition(maxima, -k)[:, -k:, None] + groups * np.arange(_GROUP)
+        columns = np.concatenate([members.reshape(rows, -1), columns[:, groups * _GROUP :]], axis=1)
+    columns = columns[each_row, np.argpartition(scores[each_row, columns], -k)[:, -k:]]
+    columns = columns[each_row, np.argsort(-scores[each_row, columns], kind="stable")]
+    return scores[each_row, columns], columns

@@ -1,4 +1,4 @@
-"""Articles in, finished headlines out: the beam search, its guarantees, casing and warnings."""
+"""From a model's inputs to pools of headlines: rounds of beam search, ever wider, under the guarantees."""
 
 import heapq
 import math
@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-import torch
+import numpy as np
 
-from headgen_plugin.desk.stages.check import review
+from headgen_plugin.desk.stages.effort import Effort, Meter
 from headgen_plugin.desk.stages.generate import guarantees
 from headgen_plugin.desk.stages.generate.beam import BeamSettings, Guide, Hypothesis, Outcome, beam_search
 from headgen_plugin.desk.stages.generate.draft import Guarantee
@@ -21,8 +21,7 @@ from headgen_plugin.desk.stages.generate.interface import Model
 from headgen_plugin.desk.stages.generate.speller import FreeSpeller, GroundedSpeller, Pieces, WordList, common_words
 from headgen_plugin.desk.stages.generate.splices import Splices
 from headgen_plugin.desk.stages.options import Options
-from headgen_plugin.desk.stages.results import Candidate, Result
-from headgen_plugin.desk.text.casing import Style, apply_case
+from headgen_plugin.desk.stages.pool import Pool, Proposal
 from headgen_plugin.desk.text.subwords import PAD
 from headgen_plugin.desk.text.terms import TERM
 from headgen_plugin.desk.text.vocabulary import Vocabulary
@@ -30,6 +29,7 @@ from headgen_plugin.errors import UserError
 
 Input = TypeVar("Input")
 
+POOL_SIZE = 6
 _WIDENINGS = (2, 4)  # An article that lacks candidates is searched again, with a beam this many times as wide.
 _EXTRACTS = 64
 
@@ -40,7 +40,7 @@ class Source(Generic[Input]):
 
     id: str
     input: Input  # What the model encodes.
-    text: str  # Its sentences, one a line.
+    text: str  # Its sentences, one a line, with the passage first.
     tokens: Sequence[int]  # The ids that the word encoder reads, which the boost favours.
     cut: bool = False
 
@@ -48,23 +48,20 @@ class Source(Generic[Input]):
 class Search(Generic[Input]):
     """Writes headlines with one model. It indexes the vocabulary and the lexicon on first use, so keep it.
 
-    `model_case` is the style that `case="model"` stands for; None leaves the text as the model wrote it. `lexicon` is
-    the training text's common words, from `build_lexicon`. `pad` is the one id that a plain search never writes.
-    `splice_cost` weighs the prices in splices.py, which apply with grounding.
+    `lexicon` is the training text's common words, from `build_lexicon`. `pad` is the one id that a plain search never
+    writes. `splice_cost` weighs the prices in splices.py, which apply with grounding.
     """
 
     def __init__(
         self,
         model: Model[Input, Any],
         vocabulary: Vocabulary,
-        model_case: Style | None,
         lexicon: Collection[str] = (),
         pad: int = PAD,
         splice_cost: float = 0.0,
     ) -> None:
         self.model = model
         self.vocabulary = vocabulary
-        self.model_case = model_case
         self.lexicon = frozenset(lexicon)
         self.pad = pad
         self.splice_cost = splice_cost
@@ -77,9 +74,9 @@ class Search(Generic[Input]):
     def common_words(self) -> WordList:
         return common_words(self.lexicon, self.pieces)
 
-    def run(self, sources: Sequence[Source[Input]], options: Options) -> list[Result]:
-        """One result per source, in order. The sources are searched as one batch."""
-        jobs = [_Job(self, source, options) for source in sources]
+    def pools(self, sources: Sequence[Source[Input]], options: Options, effort: Effort = Effort()) -> list[Pool]:
+        """One pool per source, in order, with the text as the model spelled it. They are searched as one batch."""
+        jobs = [_Job(self, source, options, Meter(effort)) for source in sources]
         size = len(self.vocabulary.spellings)
         beam = min(options.beam, size - 1)
         settings = BeamSettings(
@@ -101,36 +98,42 @@ class Search(Generic[Input]):
             waiting = _unfinished(jobs)
             guides = [job.extracts() for job in waiting]
             wide = max([_EXTRACTS, *(len(guide.headlines) for guide in guides)])
-            self._search(waiting, replace(settings, beam=wide, margin=math.inf), guides, review.EXTRACTED)
-        return [job.result() for job in jobs]
+            self._search(waiting, replace(settings, beam=wide, margin=math.inf), guides, extracted=True)
+        return [job.pool() for job in jobs]
 
     def _search(
-        self, jobs: Sequence["_Job"], settings: BeamSettings, guides: Sequence[Guide[Any]] | None, *warnings: str
+        self,
+        jobs: Sequence["_Job"],
+        settings: BeamSettings,
+        guides: Sequence[Guide[Any]] | None,
+        extracted: bool = False,
     ) -> None:
         if not jobs:
             return
         inputs = [job.source.input for job in jobs]
-        bonus = torch.stack([job.bonus() for job in jobs]) if jobs[0].options.boost else None
-        for job, outcome in zip(jobs, beam_search(self.model, inputs, settings, guides, bonus), strict=True):
-            job.choose_from(outcome, warnings)
+        bonus = np.stack([job.bonus() for job in jobs]) if jobs[0].options.boost else None
+        outcomes = beam_search(self.model, inputs, settings, guides, bonus, [job.meter for job in jobs])
+        for job, outcome in zip(jobs, outcomes, strict=True):
+            job.choose_from(outcome, extracted)
 
 
 def _unfinished(jobs: Iterable["_Job"]) -> list["_Job"]:
-    return [job for job in jobs if not job.hopeless and len(job.chosen) < job.options.candidates]
+    return [job for job in jobs if not (job.hopeless or job.meter.run_out) and len(job.chosen) < job.options.candidates]
 
 
 class _Job:
     """One article on its way through the searches."""
 
-    def __init__(self, search: Search[Any], source: Source[Any], options: Options) -> None:
+    def __init__(self, search: Search[Any], source: Source[Any], options: Options, meter: Meter) -> None:
+        self.meter = meter
         self.search = search
         self.source = source
         self.options = options
         self.splice_cost = search.splice_cost if options.grounding else 0.0
         self.hopeless = not TERM.search(source.text)
-        self.review = review.Review(source.text, source.cut, search.lexicon)
         self.distinct = guarantees.Distinct()
-        self.chosen: list[Candidate] = []
+        self.chosen: list[Proposal] = []
+        self.fixed = 0
         self.spares: list[Iterable[Hypothesis]] = []
 
     @cached_property
@@ -171,64 +174,43 @@ class _Job:
         count = _EXTRACTS + (4 * self.options.candidates if self.chosen else 0)
         return ExtractGuide(self.guide, self.source.text, self.search.vocabulary, self.options.max_tokens, count)
 
-    def bonus(self) -> torch.Tensor:
+    def bonus(self) -> np.ndarray:
         spellings = self.search.vocabulary.spellings
-        bonus = torch.zeros(len(spellings))
+        bonus = np.zeros(len(spellings), dtype=np.float32)
         bonus[[token for token in self.source.tokens if spellings[token]]] = math.log1p(self.options.boost)
         return bonus
 
-    def choose_from(self, outcome: Outcome, warnings: Sequence[str]) -> None:
+    def choose_from(self, outcome: Outcome, extracted: bool) -> None:
         if not self.chosen and (self.options.max_chars or self.splice_cost or not outcome.finished):
             # An earlier stop can be better than the endings that a limit forced, or that a price put off.
             best = next(outcome.spare, None)
             if best and all(best.score > finished.score for finished in outcome.finished):
-                self._choose([best], warnings)
-        self._choose(outcome.finished, warnings)
+                self._choose([best], POOL_SIZE, extracted)
+        self._choose(outcome.finished, max(self.options.candidates, 0 if self.fixed else POOL_SIZE), extracted)
+        self.fixed = self.fixed or min(len(self.chosen), POOL_SIZE)
         self.spares.append(outcome.spare)
 
     def use_spares(self) -> None:
         if len(self.chosen) < self.options.candidates:
-            self._choose(heapq.merge(*self.spares, key=lambda hypothesis: -hypothesis.score), ())
+            self._choose(heapq.merge(*self.spares, key=lambda hypothesis: -hypothesis.score), self.options.candidates)
+            self.fixed = self.fixed or min(len(self.chosen), 1)
 
-    def result(self) -> Result:
-        warnings = self.review.of_article()
-        if not self.chosen:
-            return Result(self.source.id, "", [], [review.EMPTY if self.hopeless else review.NO_HEADLINE, *warnings])
-        first, *others = self.chosen
-        if len(self.chosen) < self.options.candidates:
-            warnings.append(review.FEW_CANDIDATES)
-        others.sort(key=lambda candidate: -candidate.score)
-        return Result(self.source.id, first.text, [first, *others], warnings + first.warnings)
+    def pool(self) -> Pool:
+        required = list(self.phrases) if self.chosen else []
+        return Pool(self.chosen, self.fixed, required, empty=self.hopeless, run_out=self.meter.run_out)
 
-    def _choose(self, hypotheses: Iterable[Hypothesis], warnings: Sequence[str]) -> None:
+    def _choose(self, hypotheses: Iterable[Hypothesis], most: int, extracted: bool = False) -> None:
         for hypothesis in hypotheses:
-            if len(self.chosen) == self.options.candidates:
+            if len(self.chosen) >= most:
                 return
             text = self._spelled(hypothesis.tokens)
             if text and self.distinct.take(text):
                 mean = hypothesis.log_probability / (len(hypothesis.tokens) + 1)
-                noticed = [*warnings, *self.review.of_headline(text, mean)]
-                self.chosen.append(Candidate(self._cased(text), hypothesis.score, noticed))
+                self.chosen.append(Proposal(text, hypothesis.score, mean, extracted))
 
     def _spelled(self, tokens: Iterable[int]) -> str:
         spellings = self.search.vocabulary.spellings
         return " ".join(b"".join(spellings[token] for token in tokens).decode(errors="ignore").split())
-
-    def _cased(self, text: str) -> str:
-        options = self.options
-        style = self.search.model_case if options.case == "model" else options.case
-        if style is None:
-            return text
-        if options.case == "model" and not options.grounding and not options.well_formed:
-            cased = list(apply_case(text, style))
-        else:
-            cased = list(apply_case(text, style, self.source.text, self.search.lexicon))
-        # A capital that the user typed stays.
-        for phrase in self.phrases:
-            for index, character in enumerate(phrase, f" {text}".index(f" {phrase}")):
-                if character.isupper():
-                    cased[index] = character
-        return "".join(cased)
 
 
 def _as_in_article(phrase: str, article: str) -> str:

@@ -1,0 +1,64 @@
+"""The stage itself: passages in, pools of finished headlines out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from headgen_plugin.desk.engine.interface import Engine, TooWide
+from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline, extended
+from headgen_plugin.desk.stages.effort import Effort
+from headgen_plugin.desk.stages.generate.search import Search, Source
+from headgen_plugin.desk.stages.generate.wording import Wording
+from headgen_plugin.desk.stages.options import Options
+from headgen_plugin.desk.stages.pool import Passage, Pool
+from headgen_plugin.desk.text.subwords import END
+from headgen_plugin.errors import UserError
+
+
+class Generator:
+    """A model, its text pipeline and the search."""
+
+    def __init__(self, engine: Engine, pipeline: TextPipeline) -> None:
+        self.engine = engine
+        self.pipeline = pipeline
+        self.search = Search(engine, pipeline.subwords, pipeline.style.lexicon, splice_cost=engine.splice_cost)
+
+    def inputs(self, passages: Sequence[Passage]) -> list[Input]:
+        """What the model reads: the passage's words, and a vector for each sentence of the article."""
+        articles = [passage.news_first for passage in passages]
+        inputs = []
+        for passage, item in zip(passages, self.pipeline.inputs(articles, self.engine.reads_vectors), strict=True):
+            count = len(passage.numbers)
+            # A corpus's own parses are of its opening.
+            parses = passage.reading.article.parses if list(passage.numbers) == list(range(count)) else ()
+            words = item._replace(tokens=[*self.pipeline.opening(passage.news_first[:count]), END])
+            inputs.append(extended(words, self.pipeline.extras(passage.news_first, self.engine.extras, parses)))
+        return inputs
+
+    def generate(
+        self, passages: Sequence[Passage], options: Options, effort: Effort, inputs: Sequence[Input] | None = None
+    ) -> list[Pool]:
+        """`inputs` are the passages as the model reads them, for a caller that has them already."""
+        for phrase in (*options.require, *options.ban):
+            # Python passes on an argument's undecodable bytes as surrogates, on which sentencepiece crashes.
+            if any("\ud800" <= character <= "\udfff" for character in phrase):
+                raise UserError(f"the phrase {phrase!r} holds bytes that aren't text; use a UTF-8 locale")
+        # The search sees text as the vocabulary can spell it.
+        fold, style = self.pipeline.subwords.fold, self.pipeline.style
+        folded = replace(options, require=list(map(fold, options.require)), ban=list(map(fold, options.ban)))
+        texts = ["\n".join(passage.news_first) for passage in passages]
+        sources = [
+            Source(passage.reading.article.id, item, fold(text), item.tokens)
+            for passage, item, text in zip(passages, inputs or self.inputs(passages), texts, strict=True)
+        ]
+        return [
+            Wording(text, options, style.case, self.search.lexicon, fold, self.pipeline.language).finish(pool)
+            for text, pool in zip(texts, self._pools(sources, folded, effort), strict=True)
+        ]
+
+    def _pools(self, sources: Sequence[Source[Input]], options: Options, effort: Effort) -> list[Pool]:
+        # How wide a beam grows shows only in the search: a hard request ends with twenty times the rows of an easy one.
+        with suppress(TooWide):
+            return self.search.pools(sources, options, effort)
+        half = len(sources) // 2
+        return self._pools(sources[:half], options, effort) + self._pools(sources[half:], options, effort)

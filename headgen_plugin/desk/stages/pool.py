@@ -1,0 +1,53 @@
+"""What passes from one stage to the next: the passage to write from, and the pool of headlines written from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from headgen_plugin.desk.stages.read import Reading
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The sentences of an article that hold its news."""
+
+    reading: Reading
+    numbers: Sequence[int]
+    """Their places among the article's sentences."""
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The places of all of the article's sentences, the passage's first."""
+        return list(dict.fromkeys([*self.numbers, *range(len(self.reading.sentences))]))
+
+    @cached_property
+    def news_first(self) -> list[str]:
+        """Every sentence of the article, with the passage moved to the front. Later stages assume only this order."""
+        return [self.reading.sentences[number] for number in self.order]
+
+
+class Proposal(NamedTuple):
+    """A headline that keeps the guarantees, and hasn't been checked."""
+
+    text: str
+    score: float
+    confidence: float
+    """Its mean log-probability per token."""
+    extracted: bool = False
+    """Whether it is made of runs of the article's words, because the model found no wording."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    """An article's proposals, in the order in which they were found."""
+
+    proposals: Sequence[Proposal]
+    fixed: int
+    """How many of the first are the same however many candidates were asked for. Only these may be the headline."""
+    required: Sequence[str] = ()
+    """The required phrases, as the proposals spell them."""
+    empty: bool = False
+    """Whether the article has no words."""
+    run_out: bool = False
+    """Whether the search stopped at its budget of work."""
