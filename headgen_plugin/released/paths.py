@@ -17,7 +17,7 @@ MODULES = {
     "decoding.beam": ["released.decoding", "desk.stages.generate.beam"],
     "decoding.options": ["desk.stages.options"],
     "decoding.results": ["desk.stages.results"],
-    "decoding.review": ["desk.stages.check.review", "desk.stages.notices"],
+    "decoding.review": ["released.review", "desk.stages.notices"],
     "decoding.search": ["released.decoding", "desk.stages.generate.search"],
     "decoding.writer": ["released.decoding", "lab.adapter"],
     "nn.attention": ["lab.nn.attention", "released.nn"],

@@ -1,8 +1,8 @@
 import pytest
 
-from headgen_plugin.desk.stages.check.review import Review
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.released.decoding import Search
+from headgen_plugin.released.review import Review
 from tests.decoding.toys import FIRE, LEXICON, RandomModel, ScriptedModel, source, subwords, write
 
 

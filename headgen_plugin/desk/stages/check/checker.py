@@ -65,7 +65,7 @@ class Checker:
             yield from self.check_readings(batch)
 
     def read(self, article: Article) -> Reading:
-        return read(article)
+        return read(article, self.language)
 
     def check_readings(self, pairs: Sequence[tuple[Reading, str]], effort: Effort = Effort()) -> list[Check]:  # noqa: B008
         outcomes = [words.compare(reading, headline) for reading, headline in pairs]

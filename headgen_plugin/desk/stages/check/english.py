@@ -182,6 +182,7 @@ HEDGES = {
 STRONG_BREAKS = _set("but although though while whereas after because when despite however since amid before until")
 WEAK_BREAKS = _set("and who which where as whose")
 PREPOSITIONS = _set("about against at by for from in into near of on over to under with")
+PRONOUNS = _set("he she it they his her its their this")
 DETERMINERS = _set("a an the his her its their all any that this these those")
 BE = _set("is are was were be been being get gets got")
 BEFORE_VERB = BE | _set("to has have had will would could may might should must can not never did does do")

@@ -40,10 +40,10 @@ _COUNTED = {"number_not_in_article", "number_moved", "quote_not_in_article", "na
 def compare(reading: Reading, headline: str) -> Outcome:
     if obstacle := _obstacle(reading, headline):
         return Outcome(_verdict([obstacle]), [obstacle], [])
-    if getattr(reading, "language", ENGLISH) != ENGLISH or not (
+    if reading.language != ENGLISH or not (
         looks_english(reading.sentences) and has_latin_letters(headline)
     ):
-        found = list(foreign_findings(plain_text(reading), headline, getattr(reading, "language", ENGLISH)))
+        found = list(foreign_findings(plain_text(reading), headline, reading.language))
         return Outcome(_verdict(found), found, [])
     alignment = Alignment(reading, parse(headline))
     found = _distinct(finding for search in _SEARCHES for finding in search(alignment))
