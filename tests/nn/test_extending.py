@@ -109,10 +109,8 @@ def test_a_step_written_with_the_released_helpers_is_still_the_cgru_s(pipeline):
             return lambda projected, hidden: (second(project(attend(query := first(projected, hidden))), query),) * 2
 
     DECODERS["earlier"] = Earlier
-    configs, (items, headlines) = (
-        [CONFIGS["every part"], replace(CONFIGS["every part"], decoder="earlier")],
-        inputs(pipeline),
-    )
+    configs = CONFIGS["every part"], replace(CONFIGS["every part"], decoder="earlier")
+    items, headlines = inputs(pipeline)
     scores = [random_network(config, pipeline)(collate(items), previous(headlines)).log_probs for config in configs]
     torch.testing.assert_close(*scores)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from headgen_plugin.desk.text.subwords import PAD
 from headgen_plugin.errors import UserError
-from headgen_plugin.lab.nn.architectures import ARCHITECTURES, THESIS_RECIPE, Architecture, in_both_sizes
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES, THESIS, THESIS_RECIPE, Architecture, in_both_sizes
 from headgen_plugin.lab.nn.attention import BaseAttention, Memory
 from headgen_plugin.lab.nn.batch import Encoded, Sources
 from headgen_plugin.lab.nn.config import Config, InputSizes, ModelConfig, T5Config, flag
@@ -57,7 +57,8 @@ def register_architecture(
     if isinstance(row, ModelConfig):
         rows = in_both_sizes(name, Architecture(row, THESIS_RECIPE, paper=""))
     elif isinstance(row, Architecture) and isinstance(row.config, Config):
-        rows = {name: row}
+        # A row's paper defaults to the thesis, which mustn't be credited with a row that cites no section of it.
+        rows = {name: replace(row, paper="") if row.paper == THESIS and not row.section else row}
     else:
         raise UserError(f"{name} needs a ModelConfig, or an Architecture that holds a ModelConfig or a T5Config")
     for row_name, new_row in rows.items():
