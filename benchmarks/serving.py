@@ -20,7 +20,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from queue import SimpleQueue
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -55,6 +55,12 @@ def running_server(model: str, *flags: str) -> Iterator[str]:
             server.terminate()
 
 
+def post(address: str, body: dict[str, Any]) -> dict[str, Any]:
+    with closing(http.client.HTTPConnection(address)) as connection:
+        connection.request("POST", "/v1/headlines", json.dumps(body).encode(), {"Content-Type": "application/json"})
+        return json.load(connection.getresponse())
+
+
 class Load:
     """The clients use http.client, which takes far less of the machine from the server than other libraries do."""
 
@@ -70,7 +76,7 @@ class Load:
             waiting.put(number)
         started = time.perf_counter()
         with ThreadPoolExecutor(clients) as pool:
-            answers = [answer for own in pool.map(self._client, [waiting] * clients) for answer in own]
+            answers = [answer for got in pool.map(self._client, [waiting] * clients) for answer in got]
         return answers, time.perf_counter() - started
 
     def metrics(self) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """`headgen write`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,8 +10,16 @@ from headgen_plugin.desk.bundle import BATCH_SIZE
 from headgen_plugin.desk.corpus.columns import Columns
 from headgen_plugin.desk.output.formats import Format
 from headgen_plugin.desk.stages.options import Case, Options
+from headgen_plugin.errors import UserError
 
-Model = Annotated[str, typer.Option(metavar="fast|best|BUNDLE", help="A built-in model, or a bundle's folder.")]
+Model = Annotated[
+    str, typer.Option(metavar="auto|fast|best|BUNDLE", help="auto is best once that is fetched, and until then fast.")
+]
+Checker = Annotated[
+    Literal["auto", "words", "model", "none"],
+    typer.Option(help="What checks each headline; auto is model with best, else words."),
+]
+Device = Annotated[Literal["cpu", "cuda"], typer.Option(help="Where the models run.")]
 Bf16 = Annotated[bool, typer.Option("--bf16", help="Compute in bfloat16: faster for T5 on a CPU that has it.")]
 Int8 = Annotated[bool, typer.Option("--int8", help="Use 8-bit weights: faster for a large cGRU, and less exact.")]
 BatchSize = Annotated[int, typer.Option(min=1, metavar="N", help="How many articles are searched together.")]
@@ -25,7 +33,7 @@ def write(
     files: Annotated[
         list[Path] | None, typer.Argument(metavar="FILE", help="Files or folders; - or none is standard input.")
     ] = None,
-    model: Model = "fast",
+    model: Model = "auto",
     max_chars: Annotated[int | None, typer.Option(metavar="N", help="The most characters in a headline.")] = None,
     min_chars: Annotated[int | None, typer.Option(metavar="N", help="The fewest characters in a headline.")] = None,
     candidates: Annotated[int, typer.Option(metavar="N", help="Different headlines per article.")] = Options.candidates,
@@ -57,6 +65,15 @@ def write(
     int8: Int8 = False,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
+    checker: Checker = "auto",
+    only_supported: Annotated[
+        bool, typer.Option("--only-supported", help="Give no headline in place of one that fails its check.")
+    ] = False,
+    passage: Annotated[
+        list[str] | None,
+        typer.Option(metavar="START:END", help="Write from these characters of the article. Repeat for more."),
+    ] = None,
+    device: Device = "cpu",
 ) -> None:
     """Write a headline for each article. Plain text is one article."""
     from headgen_plugin.desk.output.bulk import write_file
@@ -76,10 +93,20 @@ def write(
         beam=beam,
         length_penalty=length_penalty,
         max_tokens=max_tokens,
+        only_supported=only_supported,
+        passage=list(map(_span, passage or ())),
     )
     columns = Columns(article_column, headline_column, id_column)
-    job = Job(files or [STDIN], encoding, columns, model, bf16, batch_size, options, int8)
+    job = Job(files or [STDIN], encoding, columns, model, bf16, batch_size, options, int8, checker, device)
     if out is None:
         print_results(job, format or "text", jobs, scheduler)
     else:
         write_file(job, out, format, overwrite, jobs, scheduler)
+
+
+def _span(text: str) -> tuple[int, int]:
+    start, _, end = text.partition(":")
+    try:
+        return int(start), int(end)
+    except ValueError:
+        raise UserError(f"--passage takes two places in the article, such as 120:340, not {text!r}") from None

@@ -41,9 +41,9 @@ def searched(monkeypatch):
     """The ids of the articles that reach the model."""
     ids, write_batch = [], Headliner.write_batch
 
-    def watched(self, batch, options):
+    def watched(self, batch, *rest):
         ids.extend(article.id for article in batch)
-        return write_batch(self, batch, options)
+        return write_batch(self, batch, *rest)
 
     monkeypatch.setattr(Headliner, "write_batch", watched)
     return ids
@@ -54,10 +54,10 @@ def unfinished(corpus, tmp_path, monkeypatch):
     """The --out of a run that was interrupted after two records of three."""
     write_batch = Headliner.write_batch
 
-    def interrupted(self, batch, options):
+    def interrupted(self, batch, *rest):
         if len(batch) == 1:
             raise KeyboardInterrupt
-        return write_batch(self, batch, options)
+        return write_batch(self, batch, *rest)
 
     with monkeypatch.context() as patch:
         patch.setattr(Headliner, "write_batch", interrupted)

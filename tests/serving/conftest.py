@@ -29,7 +29,10 @@ def serve():
 
 
 class Gate:
-    """Holds the model in its first search, so that a test decides what waits behind it."""
+    """Holds the model in its searches, so that a test decides what waits behind them.
+
+    An article with the id "free" isn't held, and one with the id "hung" takes no steps meanwhile.
+    """
 
     def __init__(self):
         self.entered, self.opened = threading.Event(), threading.Event()
@@ -40,13 +43,15 @@ class Gate:
 def gate(monkeypatch, serve):
     gate, write_batch = Gate(), Headliner.write_batch
 
-    def held(self, articles, options):
-        gate.batches.append([article.id for article in articles])
+    def held(self, articles, options, effort):
+        gate.batches.append(ids := [article.id for article in articles])
         gate.entered.set()
-        gate.opened.wait()
-        if any(article.id == "poison" for article in articles):
+        while ids != ["free"] and not gate.opened.wait(0.01):
+            if ids != ["hung"]:
+                effort.between_steps()
+        if "poison" in ids:
             raise RuntimeError("a fault in the search")
-        return write_batch(self, articles, options)
+        return write_batch(self, articles, options, effort)
 
     monkeypatch.setattr(Headliner, "write_batch", held)
     yield gate

@@ -25,13 +25,15 @@ def client():
 
 
 def test_every_option_reaches_the_search(client):
-    options = Options(70, 9, 3, ["village"], ["mud"], "title", False, False, 0.1, 2, 0.5, 30)
+    options = Options(70, 9, 3, ["village"], ["mud"], "title", False, False, 0.1, 2, 0.5, 30, True, [(0, 40)])
     assert all(asdict(options)[field.name] != field.default for field in fields(Options))
     body = {"articles": [ARTICLES[4]], **asdict(options)}
     assert HeadlinesRequest.model_validate_json(json.dumps(body)).options() == options
     assert HeadlinesRequest(articles=[]).options() == Options()
     expected = asdict(headliner().write(ARTICLES[4], **asdict(options)))
-    assert unscored(client.post("/v1/headlines", json=body).json()["results"]) == unscored([expected])
+    assert unscored(client.post("/v1/headlines", json=body).json()["results"]) == unscored(
+        [json.loads(json.dumps(expected))]
+    )
 
 
 def test_ids_and_places_are_kept(client):
@@ -69,6 +71,7 @@ def test_a_request_at_every_limit_is_answered(client):
         ({"require": list("abcdef")}, "require: List should have at most 5"),
         ({"ban": ["a"] * (limits.BANNED_PHRASES + 1)}, "ban: List should have at most 100"),
         ({"ban": ["a" * (limits.PHRASE_CHARS + 1)]}, "ban.0: String should have at most 100"),
+        ({"passage": [[9, 3]]}, "start < end"),
         ({"boost": float("nan")}, "boost"),
         ({"length_penalty": float("inf")}, "length_penalty must be from -10 to 10"),
         ({"max_char": 60}, "there is no field max_char; choose from articles, max_chars"),
@@ -82,7 +85,7 @@ def test_a_bad_request_gets_422_and_its_cause(changes, message, client):
     assert message in answer.json()["detail"]
 
 
-@pytest.mark.parametrize("path", ["/v1/headlines", "/v1/attention"])
+@pytest.mark.parametrize("path", ["/v1/headlines", "/v1/checks", "/v1/attention"])
 @pytest.mark.parametrize(
     ("content", "headers", "status"),
     [
@@ -109,6 +112,12 @@ def test_no_text_fails_the_server(client, article, phrase, headline):
     assert client.post("/v1/attention", json={"article": article, "headlines": [headline]}).status_code == 200
 
 
+def test_an_article_that_runs_out_of_its_budget_is_warned_of(client, monkeypatch):
+    monkeypatch.setattr(limits, "ARTICLE_STEPS", 10)
+    [result] = client.post("/v1/headlines", json={"articles": [ARTICLES[0]]}).json()["results"]
+    assert any(warning.startswith("out_of_budget") for warning in result["warnings"])
+
+
 def test_attention_is_the_api_s(client):
     body = {"article": ARTICLES[3], "headlines": [HEADLINES[3], "Rovers sign"], "max_chars": 50}
     expected = [asdict(headliner().attention(ARTICLES[3], text, max_chars=50)) for text in body["headlines"]]
@@ -116,7 +125,10 @@ def test_attention_is_the_api_s(client):
 
 
 def test_a_key_guards_the_model_and_the_metrics():
-    routes = [("POST", "/v1/headlines", 422), ("POST", "/v1/attention", 422), ("GET", "/metrics", 200)]
+    routes = [
+        *(("POST", f"/v1/{name}", 422) for name in ("headlines", "checks", "attention")),
+        ("GET", "/metrics", 200),
+    ]
     with TestClient(create_app(headliner(), api_key="test-key")) as client:
         for method, path, status in routes:
             for wrong in b"", b"Bearer test", b"Bearer test-key2", b"Basic test-key", b"Bearer \xe9":

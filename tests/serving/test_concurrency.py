@@ -22,15 +22,23 @@ class Clients:
 
     def send(self, *ids, article="", **options):
         """A connection whose answer is yet to be read."""
-        body = json.dumps({"articles": [{"id": id, "article": article} for id in ids], **options})
+        return self.post("/v1/headlines", {"articles": [{"id": id, "article": article} for id in ids], **options})
+
+    def post(self, path, body):
         connection = self.connect()
-        connection.request("POST", "/v1/headlines", body, {"Content-Type": "application/json"})
+        connection.request("POST", path, json.dumps(body), {"Content-Type": "application/json"})
         return connection
 
     def get(self, path):
         with closing(self.connect()) as connection:
             connection.request("GET", path)
             return connection.getresponse().read().decode()
+
+    def health(self):
+        with closing(self.connect()) as connection:
+            connection.request("GET", "/healthz")
+            response = connection.getresponse()
+            return response.status, json.load(response)
 
     def wait_for(self, metric):
         deadline = time.monotonic() + PATIENCE
@@ -73,19 +81,70 @@ def test_waiting_requests_share_searches_and_each_gets_its_own_answer(busy, gate
     assert answers == [[(str(number), headline)] for number, headline in enumerate(expected)]
 
 
-def test_a_full_queue_is_refused_at_once_and_then_recovers(busy, gate):
+def test_a_full_lane_is_refused_at_once_and_then_recovers(busy, gate, monkeypatch):
+    monkeypatch.setattr(limits, "QUEUED_ARTICLES", 12)
     clients = busy()
-    waiting = [clients.send(*range(count)) for count in (64, 64, 64, 63)]
-    clients.wait_for("headgen_queued_articles 255.0")
+    waiting = [clients.send(*range(count)) for count in (8, 3)]
+    clients.wait_for("headgen_queued_articles 11.0")
     refusal = clients.send("a", "b").getresponse()
     assert (refusal.status, refusal.headers["Retry-After"]) == (429, "1")
-    assert "queue of 256 articles" in json.load(refusal)["detail"]
-    assert json.loads(clients.get("/healthz")) == {"status": "ok"}
+    assert "queue of 12 articles" in json.load(refusal)["detail"]
+    assert clients.health() == (200, {"status": "ok"})
     waiting.append(clients.send("last"))
-    clients.wait_for("headgen_queued_articles 256.0")
+    clients.wait_for("headgen_queued_articles 12.0")
+    assert clients.health() == (200, {"status": "busy"})
     gate.opened.set()
-    assert [len(results(connection)) for connection in waiting] == [64, 64, 64, 63, 1]
+    assert [len(results(connection)) for connection in waiting] == [8, 3, 1]
     assert results(clients.send("a", "b")) == [("a", ""), ("b", "")]
+
+
+def test_a_small_request_is_answered_while_large_ones_run_and_fill_their_lane(serve, gate):
+    with ExitStack() as stack:
+        clients = Clients(serve(), stack)
+        clients.send(*range(16))
+        assert gate.entered.wait(PATIENCE)
+        for _ in range(4):
+            clients.send(*range(64))
+        clients.wait_for("headgen_queued_articles 256.0")
+        assert clients.send(*range(9)).getresponse().status == 429
+        assert results(clients.send("free", article=ARTICLES[0], max_chars=50)) == [("free", HEADLINES[0])]
+        assert clients.health() == (200, {"status": "ok"})
+
+
+def test_a_words_check_waits_for_no_search(busy):
+    clients = busy()
+    clients.send(*range(9))
+    clients.wait_for("headgen_running_articles 10.0")
+    pairs = [{"article": ARTICLES[0], "headline": HEADLINES[0]}] * limits.ARTICLES
+    assert results(clients.post("/v1/checks", {"articles": pairs}))[-1] == ("64", HEADLINES[0])
+
+
+def test_a_search_stops_only_when_all_of_its_clients_have_left(serve, gate):
+    with ExitStack() as stack:
+        clients = Clients(serve(), stack)
+        first = clients.send("first")
+        assert gate.entered.wait(PATIENCE)
+        leaving, staying = clients.send("leaving"), clients.send("staying")
+        clients.wait_for("headgen_queued_articles 2.0")
+        first.close()
+        clients.wait_for("headgen_running_articles 2.0")
+        leaving.close()
+        clients.wait_for('status="499"} 2.0')
+        gate.opened.set()
+        assert results(staying) == [("staying", "")]
+
+
+def test_a_model_that_has_hung_fails_the_health_check(serve, gate, monkeypatch):
+    with ExitStack() as stack:
+        clients = Clients(serve(), stack)
+        hung = clients.send("hung")
+        assert gate.entered.wait(PATIENCE)
+        monkeypatch.setattr(limits, "STALL_SECONDS", 0)
+        assert clients.health() == (503, {"status": "stalled"})
+        gate.opened.set()
+        assert results(hung) == [("hung", "")]
+        clients.wait_for("headgen_running_articles 0.0")
+        assert clients.health() == (200, {"status": "ok"})
 
 
 def test_too_many_open_requests_are_refused(busy, gate, monkeypatch):
@@ -94,6 +153,7 @@ def test_too_many_open_requests_are_refused(busy, gate, monkeypatch):
     second = clients.send("second")
     clients.wait_for("headgen_queued_articles 1.0")
     assert clients.send("third").getresponse().status == 429
+    assert clients.health() == (200, {"status": "busy"})
     gate.opened.set()
     assert results(second) == [("second", "")]
     assert results(clients.send("third")) == [("third", "")]

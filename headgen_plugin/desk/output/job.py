@@ -3,10 +3,11 @@
 import gc
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from headgen_plugin.desk.bundle.folder import BUILT_IN_NAMES, Bundle
+from headgen_plugin.desk.bundle.folder import BUILT_IN_NAMES, Bundle, resolve_model
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.columns import Columns
 from headgen_plugin.desk.output.base_job import STDIN, BaseJob
@@ -14,6 +15,7 @@ from headgen_plugin.desk.output.formats import LAYOUTS, FirstJsonLines, Format, 
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.results import Result
+from headgen_plugin.errors import UserError
 
 if TYPE_CHECKING:
     from headgen_plugin.desk.bundle.headliner import Headliner
@@ -33,30 +35,45 @@ class Job(BaseJob[Result]):
     batch_size: int
     options: Options
     int8: bool = False
+    checker: str = "auto"
+    device: str = "cpu"
     whole_results: bool = True
     """False to finish a run whose JSON records so far have only the first release's fields."""
 
     activity = "Writing"
     counted = "Warnings"
 
+    def __post_init__(self) -> None:
+        if self.options.only_supported and self.checker == "none":
+            raise UserError("--only-supported needs a checker; leave out --checker none")
+        super().__post_init__()
+
+    @cached_property
+    def _bundle(self) -> str:
+        """The model with `auto` settled, once, and under a name that holds in any working directory."""
+        model = str(resolve_model(self.model))
+        return model if model in BUILT_IN_NAMES else str(Path(model).absolute())
+
     def description(self) -> dict[str, Any]:
         options, usual = asdict(self.options), asdict(Options())
         options |= {name: None for name in list(usual)[_FIRST_OPTIONS:] if options[name] == usual[name]}
         return {
-            "model": Bundle(self.model).fingerprint,
+            "model": Bundle(self._bundle).fingerprint,
             "bf16": self.bf16,
             **options,
             "int8": self.int8 or None,
+            "checker": None if self.checker == "auto" else self.checker,
             "whole_results": self.whole_results or None,
         }
 
     def resuming(self, earlier: Mapping[str, Any]) -> Self:
-        return replace(self, whole_results=bool(earlier.get("whole_results")))
+        """A run that began with `fast` goes on with it, even if `auto` has since become `best`."""
+        was_fast = self.model == "auto" and earlier.get("model") == Bundle("fast").fingerprint
+        model = "fast" if was_fast else self._bundle
+        return replace(self, model=model, whole_results=bool(earlier.get("whole_results")))
 
     def portable(self) -> Self:
-        return replace(
-            self, inputs=(), model=self.model if self.model in BUILT_IN_NAMES else str(Path(self.model).resolve())
-        )
+        return replace(self, inputs=(), model=self._bundle)
 
     def layout(self, format: Format, columns: Sequence[str]) -> Layout[Result]:
         kind = FirstJsonLines if format == "jsonl" and not self.whole_results else LAYOUTS[format]
@@ -67,12 +84,14 @@ class Job(BaseJob[Result]):
 
     def start(self, threads: int | None) -> Callable[[Sequence[Article], Effort], list[Result]]:
         headliner = self.load(threads)
-        return lambda articles, effort: headliner.write_batch(articles, self.options)
+        return lambda articles, effort: headliner.write_batch(articles, self.options, effort)
 
     def load(self, threads: int | None = None) -> "Headliner":
         # A mistake in the input shouldn't wait for the engine to be imported.
         from headgen_plugin.desk.bundle.headliner import Headliner
 
-        headliner = Headliner.load(self.model, bf16=self.bf16, int8=self.int8)
+        headliner = Headliner.load(
+            self._bundle, bf16=self.bf16, int8=self.int8, checker=self.checker, device=self.device, threads=threads
+        )
         gc.freeze()  # Otherwise every full collection walks all of the model's tables, and so does the exit.
         return headliner

@@ -1,11 +1,11 @@
 """The routes."""
 
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
@@ -13,11 +13,14 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 
 from headgen_plugin.desk.bundle import BATCH_SIZE
-from headgen_plugin.desk.bundle.headliner import Headliner
 from headgen_plugin.desk.serving import limits, schemas
 from headgen_plugin.desk.serving.metrics import Measured
 from headgen_plugin.desk.serving.pages import add_page
 from headgen_plugin.desk.serving.service import Service
+from headgen_plugin.desk.serving.tasks import ModelWorker
+
+if TYPE_CHECKING:
+    from headgen_plugin.desk.bundle.headliner import Headliner
 
 STATIC = Path(__file__).parent / "static"
 _REFUSALS = {
@@ -27,12 +30,15 @@ _REFUSALS = {
     415: "The body is compressed, or isn't application/json.",
     422: "The request is malformed, past a limit, or contradicts itself.",
     429: f"{limits.QUEUED_ARTICLES} articles or {limits.OPEN_REQUESTS} requests are waiting.",
+    503: "The server is stopping, or the worker that had the request was killed.",
 }
-_REQUESTS: list[type[BaseModel]] = [schemas.HeadlinesRequest, schemas.AttentionRequest]
+_REQUESTS: list[type[BaseModel]] = [schemas.HeadlinesRequest, schemas.ChecksRequest, schemas.AttentionRequest]
 _SCHEMA_PLACE = "#/components/schemas/{model}"
 
 
-def create_app(headliner: Headliner, *, api_key: str | None = None, batch_size: int = BATCH_SIZE) -> FastAPI:
+def create_app(
+    headliner: "Headliner | Sequence[ModelWorker]", *, api_key: str | None = None, batch_size: int = BATCH_SIZE
+) -> FastAPI:
     service = Service(headliner, batch_size)
 
     @asynccontextmanager
@@ -42,6 +48,7 @@ def create_app(headliner: Headliner, *, api_key: str | None = None, batch_size: 
 
     # FastAPI's pages of documentation would load their scripts from another site.
     app = FastAPI(title="headgen", version=version("headgen"), lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.state.service = service
     app.add_middleware(Measured, metrics=service.metrics)
     guarded = [Depends(_key_check(api_key))] if api_key else []
 
@@ -50,15 +57,22 @@ def create_app(headliner: Headliner, *, api_key: str | None = None, batch_size: 
         """One result per article, in order. One that gets no headline keeps its place, with the reason."""
         return schemas.HeadlinesAnswer(results=await service.headlines(request))
 
+    @app.post("/v1/checks", dependencies=guarded, **_described(schemas.ChecksRequest))
+    async def checks(request: Request) -> schemas.ChecksAnswer:
+        """For each article and headline, in order, whether the one supports the other. Spans count code points."""
+        return schemas.ChecksAnswer(results=await service.checks(request))
+
     @app.post("/v1/attention", dependencies=guarded, **_described(schemas.AttentionRequest))
     async def attention(request: Request) -> schemas.AttentionAnswer:
         """For each headline, what the model attends to at each of its words. Spans count code points."""
         return schemas.AttentionAnswer(results=await service.attention(request))
 
-    @app.get("/healthz")
-    async def health() -> schemas.Health:
-        """Answers once the model is loaded, however busy it is."""
-        return schemas.Health()
+    @app.get("/healthz", responses={503: {"model": schemas.Health, "description": "It is stalled or down."}})
+    async def health(response: Response) -> schemas.Health:
+        """What a request for one headline would meet. It answers at once, however busy the model is."""
+        status = service.status()
+        response.status_code = 503 if status in ("stalled", "down") else 200
+        return schemas.Health(status=status)
 
     @app.get("/metrics", dependencies=guarded, response_class=Response)
     async def metrics() -> Response:

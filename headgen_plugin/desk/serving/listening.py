@@ -1,10 +1,12 @@
 """Taking a port, and serving on it."""
 
 import socket
+from collections.abc import Callable
 
 import uvicorn
 from fastapi import FastAPI
 
+from headgen_plugin.desk.serving import limits
 from headgen_plugin.errors import UserError
 
 
@@ -24,8 +26,19 @@ def bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def run_server(app: FastAPI, listener: socket.socket) -> None:
+def run_server(app: FastAPI, listener: socket.socket, on_stop: Callable[[], None] = lambda: None) -> None:
+    """`on_stop` is called in the event loop at Ctrl-C or SIGTERM, before the open requests are waited for."""
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            on_stop()
+            await super().shutdown(sockets)
+
     listener.listen()
     address, port = listener.getsockname()[:2]
     print(f"Serving on http://{f'[{address}]' if ':' in address else address}:{port}", flush=True)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", server_header=False)).run([listener])
+    # Only a client that is still sending or reading is left for uvicorn to cut off.
+    patience = limits.STOP_SECONDS + 1
+    Server(uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=patience)).run(
+        [listener]
+    )

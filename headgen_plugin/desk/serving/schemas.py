@@ -1,6 +1,6 @@
 """The bodies of requests and answers. `Options` has the defaults and checks their sense; this adds the limits."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
@@ -8,10 +8,11 @@ from headgen_plugin.desk.bundle.attention import Attention
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.serving import limits
 from headgen_plugin.desk.stages.options import Case, Options
-from headgen_plugin.desk.stages.results import Result
+from headgen_plugin.desk.stages.results import Check, Result
 
 Phrase = Annotated[str, Field(max_length=limits.PHRASE_CHARS)]
 Headline = Annotated[str, Field(max_length=limits.HEADLINE_CHARS)]
+Status = Literal["ok", "busy", "degraded", "stalled", "down"]
 
 
 class Body(BaseModel):
@@ -24,6 +25,15 @@ class Record(Body):
 
     id: Annotated[str, Field(max_length=limits.ID_CHARS)] | int | None = None
     article: str
+
+    def name(self, place: int) -> str:
+        return str(place if self.id in (None, "") else self.id)
+
+
+class Pair(Record):
+    """An article, and a headline to check against it."""
+
+    headline: Headline
 
 
 def _kind(value: Any) -> str:
@@ -47,16 +57,25 @@ class HeadlinesRequest(Body):
     beam: int = Field(Options.beam, ge=1, le=limits.BEAM)
     length_penalty: float = Options.length_penalty
     max_tokens: int = Field(Options.max_tokens, ge=1, le=limits.MAX_TOKENS)
+    only_supported: bool = Field(Options.only_supported, description="Give no headline in place of a doubtful one.")
+    passage: list[tuple[int, int]] = Field(
+        [], max_length=limits.PASSAGE_SPANS, description="Spans of the article to write from, in code points."
+    )
 
     def options(self) -> Options:
         return Options(**self.model_dump(exclude={"articles"}))
 
     def records(self) -> list[Article]:
         records = (Record(article=item) if isinstance(item, str) else item for item in self.articles)
-        return [
-            Article(str(number if record.id in (None, "") else record.id), record.article)
-            for number, record in enumerate(records, 1)
-        ]
+        return [Article(record.name(place), record.article) for place, record in enumerate(records, 1)]
+
+
+class ChecksRequest(Body):
+    articles: list[Pair] = Field(max_length=limits.ARTICLES, description="Without an id, one gets its place, from 1.")
+    checker: Literal["auto", "words", "model"] = Field("auto", description="auto is the best that the server has.")
+
+    def records(self) -> list[Article]:
+        return [Article(pair.name(n), pair.article, (pair.headline,)) for n, pair in enumerate(self.articles, 1)]
 
 
 class AttentionRequest(Body):
@@ -69,12 +88,16 @@ class HeadlinesAnswer(BaseModel):
     results: list[Result]
 
 
+class ChecksAnswer(BaseModel):
+    results: list[Check]
+
+
 class AttentionAnswer(BaseModel):
     results: list[Attention]
 
 
 class Health(BaseModel):
-    status: str = "ok"
+    status: Status = "ok"
 
 
 class Refusal(BaseModel):

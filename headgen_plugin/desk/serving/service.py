@@ -1,64 +1,75 @@
-"""Between a request and the model's thread: admission, waiting, and giving up when the client does."""
+"""Between a request and the workers: admission, waiting, and giving up when the client does."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
 
 from headgen_plugin.desk.bundle.attention import Attention
-from headgen_plugin.desk.bundle.headliner import Headliner
-from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.serving import limits
-from headgen_plugin.desk.serving.batcher import Batcher, QueueFull, Work
+from headgen_plugin.desk.serving.batcher import Batcher, Lane, QueueFull
 from headgen_plugin.desk.serving.metrics import Metrics
+from headgen_plugin.desk.serving.processes import WorkerLost
 from headgen_plugin.desk.serving.reading import read_body
-from headgen_plugin.desk.serving.schemas import AttentionRequest, HeadlinesRequest
-from headgen_plugin.desk.stages.options import Options
-from headgen_plugin.desk.stages.results import Result
+from headgen_plugin.desk.serving.schemas import AttentionRequest, ChecksRequest, HeadlinesRequest, Status
+from headgen_plugin.desk.serving.tasks import Attending, Checking, LocalWorker, ModelWorker, Task, Writing
+from headgen_plugin.desk.stages.results import Check, Result
+from headgen_plugin.errors import UserError
 
-
-@dataclass(frozen=True)
-class _Write:
-    headliner: Headliner
-    metrics: Metrics
-    options: Options
-
-    def __call__(self, items: Sequence[Article]) -> list[Result]:
-        results = self.headliner.write_batch(items, self.options)
-        self.metrics.searched(results)
-        return results
-
-
-@dataclass(frozen=True)
-class _Attend:
-    headliner: Headliner
-    article: str
-    max_chars: int | None
-
-    def __call__(self, items: Sequence[str]) -> list[Attention]:
-        return self.headliner.attentions(self.article, items, max_chars=self.max_chars)
+if TYPE_CHECKING:
+    from headgen_plugin.desk.bundle.headliner import Headliner
 
 
 class Service:
-    def __init__(self, headliner: Headliner, batch_size: int) -> None:
+    """`headliner` works in this process. Workers may be given in its place."""
+
+    def __init__(self, headliner: "Headliner | Sequence[ModelWorker]", batch_size: int) -> None:
         self.headliner = headliner
-        self.batcher = Batcher(batch_size, limits.QUEUED_ARTICLES)
-        self.metrics = Metrics(lambda: self.batcher.waiting)
+        self.workers = headliner if isinstance(headliner, Sequence) else [LocalWorker(headliner)]
+        self.batcher = Batcher(batch_size, limits.QUEUED_ARTICLES, self.workers, self._count)
+        self.metrics = Metrics(lambda: self.batcher.waiting, lambda: self.batcher.running, self.workers)
         self._open = 0
 
     async def headlines(self, request: Request) -> list[Result]:
         with self._admitted():
             body = await read_body(request, HeadlinesRequest)
-            return await self._results(request, _Write(self.headliner, self.metrics, body.options()), body.records())
+            return await self._results(request, Writing(body.options()), body.records())
+
+    async def checks(self, request: Request) -> list[Check]:
+        with self._admitted():
+            body, best = await read_body(request, ChecksRequest), self.workers[0].checker
+            if body.checker == "model" != best:
+                raise UserError("this server has only the words checker; ask for that, or serve with --checker model")
+            return await self._results(request, Checking("words" if body.checker == "words" else best), body.records())
 
     async def attention(self, request: Request) -> list[Attention]:
         with self._admitted():
             body = await read_body(request, AttentionRequest)
-            return await self._results(request, _Attend(self.headliner, body.article, body.max_chars), body.headlines)
+            return await self._results(request, Attending(body.article, body.max_chars), body.headlines)
+
+    def status(self) -> Status:
+        """What a request for one headline would meet."""
+        ready = [worker.ready for worker in self.workers]
+        if not any(ready):
+            return "down"
+        if self.batcher.stalled(limits.STALL_SECONDS):
+            return "stalled"
+        if self._open >= limits.OPEN_REQUESTS or self.batcher.waiting_in(Lane.SMALL) >= self.batcher.capacity:
+            return "busy"
+        return "ok" if all(ready) else "degraded"
+
+    def stop(self) -> None:
+        """Give the open requests a moment, and then refuse those that are left."""
+        asyncio.get_running_loop().call_later(limits.STOP_SECONDS, self.batcher.close)
+
+    def _count(self, task: Task, results: Sequence[Any]) -> None:
+        if isinstance(task, Writing):
+            self.metrics.searched(results)
+        elif isinstance(task, Checking):
+            self.metrics.checked(results)
 
     @contextmanager
     def _admitted(self) -> Iterator[None]:
@@ -70,9 +81,9 @@ class Service:
         finally:
             self._open -= 1
 
-    async def _results(self, request: Request, work: Work, items: Sequence[Any]) -> list[Any]:
+    async def _results(self, request: Request, task: Task, items: Sequence[Any]) -> list[Any]:
         try:
-            futures = self.batcher.submit(work, items)
+            futures = self.batcher.submit(task, items, task.lane(len(items)), task.weight)
         except QueueFull:
             raise _busy(f"its queue of {self.batcher.capacity} articles has no room for {len(items)} more") from None
         results = asyncio.gather(*map(asyncio.wrap_future, futures), return_exceptions=True)
@@ -82,7 +93,11 @@ class Service:
             await asyncio.wait([results, gone], return_when=asyncio.FIRST_COMPLETED)
             if not results.done():
                 raise ClientDisconnect
+            if any(future.cancelled() for future in futures):
+                raise _unavailable("the server is stopping")
             return [future.result() for future in futures]
+        except WorkerLost:
+            raise _unavailable("the worker that had this request was killed, perhaps for want of memory") from None
         finally:
             gone.cancel()
             for future in futures:
@@ -91,3 +106,7 @@ class Service:
 
 def _busy(reason: str) -> HTTPException:
     return HTTPException(429, f"the server is busy: {reason}; try again shortly", {"Retry-After": "1"})
+
+
+def _unavailable(reason: str) -> HTTPException:
+    return HTTPException(503, f"{reason}; try again shortly", {"Retry-After": "5"})
