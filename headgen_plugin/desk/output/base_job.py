@@ -70,10 +70,13 @@ class BaseJob(ABC, Generic[Outcome]):
         return source_files([path for path in self.inputs if path != STDIN])
 
     def articles(self) -> Iterator[Article]:
+        """A record keeps its markup until the read stage, so that spans are of the user's own string."""
         for is_stdin, paths in groupby(self.inputs, lambda path: path == STDIN):
             if not is_stdin:
-                yield from read_articles(list(paths), encoding=self.encoding, columns=self.columns)
+                yield from read_articles(list(paths), encoding=self.encoding, columns=self.columns, keep_markup=True)
                 continue
             if sys.stdin.isatty():
                 logger.info("Paste an article, then press Ctrl-D on a line of its own.")
-            yield from read_stream(sys.stdin.buffer, "stdin", encoding=self.encoding, columns=self.columns)
+            yield from read_stream(
+                sys.stdin.buffer, "stdin", encoding=self.encoding, columns=self.columns, keep_markup=True
+            )
