@@ -7,6 +7,7 @@ import uvicorn
 
 from headgen_plugin import Headliner
 from headgen_plugin.desk.serving.app import create_app
+from headgen_plugin.desk.stages.effort import Effort
 from tests.bundle.stored import headliner
 
 
@@ -43,7 +44,7 @@ class Gate:
 def gate(monkeypatch, serve):
     gate, write_batch = Gate(), Headliner.write_batch
 
-    def held(self, articles, options, effort):
+    def held(self, articles, options, effort=Effort()):
         gate.batches.append(ids := [article.id for article in articles])
         gate.entered.set()
         while ids != ["free"] and not gate.opened.wait(0.01):

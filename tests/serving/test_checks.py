@@ -10,6 +10,7 @@ from fastapi.testclient import TestClient
 from headgen_plugin.desk.serving import limits
 from headgen_plugin.desk.serving.app import create_app
 from headgen_plugin.desk.stages.check.checker import Checker
+from headgen_plugin.desk.text.languages import language_of
 
 ARTICLE = "🌊 A storm hit Port Ansel on Monday. It injured 17 people, the harbour master said."
 TRUE, FALSE = "Storm hits Port Ansel", "Storm injures 70 in Port Ansel"
@@ -17,8 +18,10 @@ PAIR = {"article": ARTICLE, "headline": TRUE}
 
 
 def server(checker):
-    """Checks need nothing of the writer but its checker."""
-    return TestClient(create_app(SimpleNamespace(checker=checker)))
+    """Checks need nothing of the writer but its checker and language."""
+    return TestClient(
+        create_app(SimpleNamespace(checker=checker, pipeline=SimpleNamespace(language=language_of("en"))))
+    )
 
 
 def test_each_pair_gets_the_checker_s_answer_under_its_id_and_is_counted():
@@ -38,6 +41,7 @@ def test_a_request_chooses_its_checker_on_a_server_that_has_the_model():
     words = Checker.load("words")
     model = SimpleNamespace(
         kind="model",
+        read=words.read,
         check_readings=lambda pairs, effort: [replace(check, checker="model") for check in words.check_readings(pairs)],
     )
     with server(model) as client:

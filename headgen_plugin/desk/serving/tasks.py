@@ -13,7 +13,6 @@ from headgen_plugin.desk.serving.batcher import Lane, Worker
 from headgen_plugin.desk.stages.check.checker import Checker
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.options import Options
-from headgen_plugin.desk.stages.read import read
 from headgen_plugin.desk.stages.results import Check, Result
 
 if TYPE_CHECKING:
@@ -65,10 +64,11 @@ class Checking(Task):
         return Lane.WORDS if self.kind == "words" else super().lane(items)
 
     def do(self, worker: "LocalWorker", items: Sequence[Article], effort: Effort) -> list[Check]:
+        checker = worker.checkers[self.kind]
         # Several headlines for one article are the usual case, and it is read once.
-        readings = {text: read(Article("", text)) for text in {item.text for item in items}}
+        readings = {text: checker.read(Article("", text)) for text in {item.text for item in items}}
         pairs = [(readings[item.text], item.headlines[0]) for item in items]
-        checks = worker.checkers[self.kind].check_readings(pairs, effort)
+        checks = checker.check_readings(pairs, effort)
         return [replace(check, id=item.id) for check, item in zip(checks, items, strict=True)]
 
 
@@ -96,9 +96,9 @@ class ModelWorker(Worker):
 class LocalWorker(ModelWorker):
     def __init__(self, headliner: "Headliner") -> None:
         self.headliner = headliner
-        best = headliner.checker or Checker.load("words")
-        self.checker = best.kind
-        self.checkers = {"words": Checker.load("words"), best.kind: best}
+        words = Checker.load("words", language=headliner.pipeline.language.code)
+        best = headliner.checker or words
+        self.checker, self.checkers = best.kind, {"words": words, best.kind: best}
         self._busy: set[Lane] = set()
         self._changed = threading.Condition()
 
