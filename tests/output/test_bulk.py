@@ -6,14 +6,16 @@ import resource
 import shutil
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
 
 from headgen_plugin import Headliner
-from headgen_plugin.desk.output import partial
+from headgen_plugin.desk.output import job, partial
 from headgen_plugin.desk.output.partial import PartialFile
 from headgen_plugin.desk.stages import notices
+from headgen_plugin.desk.stages.results import Result
 from headgen_plugin.lab.export.export import export
 from tests.bundle import stored
 from tests.bundle.stored import ARTICLES, BUNDLE, CHECKPOINT, DATA, HEADLINES, json_lines, save_records, write
@@ -71,6 +73,9 @@ def test_json_lines_keep_every_key_and_type(tmp_path):
     run = write(save_records(tmp_path / "in.jsonl", records), *FLAGS, "--out", tmp_path / "new" / "out.jsonl")
     first, second = json_lines((tmp_path / "new" / "out.jsonl").read_bytes())
     assert first.pop("candidates")[0]["text"] == HEADLINES[0]
+    assert first.pop("passage")
+    assert first.pop("model") == second.pop("model") == "bundle"
+    assert second.pop("passage") == []
     assert first == records[0] | {"headline": HEADLINES[0], "warnings": []}
     assert second == records[1] | {"id": "2", "headline": "", "candidates": [], "warnings": [notices.EMPTY]}
     assert run.out == ""
@@ -115,8 +120,12 @@ def test_a_headline_that_would_be_a_formula_stays_text(tmp_path):
     assert [(row["id"], row["headline"]) for row in table(tmp_path / "out.csv")] == [("story.txt", "'-5 outside")]
 
 
-def test_a_run_killed_at_any_step_resumes_to_the_same_file(corpus, tmp_path, searched, monkeypatch):
-    model = stored.headliner()
+def test_a_run_killed_at_any_step_resumes_to_the_same_file(corpus, tmp_path, monkeypatch):
+    def write_batch(batch, options, effort):
+        searched.extend(batch)
+        return [Result(article.id, article.text[:50]) for article in batch]
+
+    searched, model = [], SimpleNamespace(write_batch=write_batch)
     monkeypatch.setattr(Headliner, "load", lambda *given, **named: model)
     write(corpus, *FLAGS, "--out", tmp_path / "straight.csv")
     expected, repeated = (tmp_path / "straight.csv").read_bytes(), set()
@@ -148,6 +157,7 @@ def test_half_a_record_is_dropped_and_the_rest_may_come_by_another_route(unfinis
     [
         (lambda folder: ["--max-chars", 60], "with another max_chars (50)"),
         (lambda folder: ["--ban", "mud", "--bf16"], "with another bf16 (False), ban ([])"),
+        (lambda folder: ["--only-supported"], "with another only_supported (not given)"),
         (lambda folder: ["--format", "csv"], "with another format (jsonl)"),
         (
             lambda folder: export([CHECKPOINT], DATA, folder / "b", half=True) or ["--model", folder / "b"],
@@ -232,7 +242,8 @@ def test_text_and_an_empty_corpus(corpus, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "fast.txt"])
-def test_a_run_that_the_first_release_began_is_finished_in_its_layout(name, tmp_path, searched):
+def test_a_run_that_the_first_release_began_is_finished_in_its_layout(name, tmp_path, searched, monkeypatch):
+    monkeypatch.setattr(job, "resolve_model", lambda model: "best" if model == "auto" else model)  # Since fetched.
     folder = shutil.copytree(stored.STORED / "bulk", tmp_path / "bulk")
     begun = (folder / f"{name}.partial").read_bytes()
     command = (folder / "in.jsonl", *FLAGS, "--out", folder / name)

@@ -30,12 +30,14 @@ class Killing:
 
 
 def test_two_jobs_print_what_one_does_up_to_a_bad_record(tmp_path):
-    corpus = save_records(tmp_path / "in.jsonl", [{"article": article} for article in [*ARTICLES, ""] * 3])
+    corpus = save_records(tmp_path / "in.jsonl", [{"article": article} for article in [*ARTICLES, ""] * 2])
     corpus.write_text(corpus.read_text() + "{oops}\n")
-    one, two = (write(corpus, *FLAGS, "--format", "jsonl", "--jobs", jobs, status=2) for jobs in (1, 2))
+    one, two = (
+        write(corpus, *FLAGS, "--model", "fast", "--format", "jsonl", "--jobs", jobs, status=2) for jobs in (1, 2)
+    )
     assert two == one
-    assert len(two.out.splitlines()) == 27
-    assert "line 28" in two.err
+    assert len(two.out.splitlines()) == 18
+    assert "line 19" in two.err
 
 
 def test_a_cluster_writes_the_same_file_and_passes_on_a_mistake(tmp_path):

@@ -3,6 +3,7 @@ import io
 import subprocess
 import sys
 from dataclasses import asdict, fields
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +11,7 @@ from headgen_plugin import Headliner
 from headgen_plugin.desk.output.escaping import cell
 from headgen_plugin.desk.stages import notices
 from headgen_plugin.desk.stages.options import Options
-from tests.bundle.stored import ARTICLES, BUNDLE, CORPUS, HEADLINES, RESULTS, json_lines, save_records, write
+from tests.bundle.stored import ARTICLES, CORPUS, HEADLINES, RESULTS, json_lines, save_records, write
 
 LIMIT = ("--max-chars", 50)
 
@@ -58,21 +59,25 @@ def test_the_reading_flags_reach_the_readers(tmp_path):
 
 
 def test_every_option_has_a_flag(monkeypatch):
+    def load(model, **settings):
+        return SimpleNamespace(
+            write_batch=lambda batch, options, effort: seen.append((len(batch), settings, options)) or []
+        )
+
     seen = []
-    monkeypatch.setattr(
-        Headliner,
-        "write_batch",
-        lambda self, batch, options: seen.append((len(batch), next(self.network.parameters()).itemsize, options)) or [],
-    )
+    monkeypatch.setattr(Headliner, "load", load)
     flags = (
         "--max-chars 70 --min-chars 9 --candidates 3 --require dam --require rain --ban mud --case title "
-        "--no-grounding --no-well-formed --boost 0.1 --beam 2 --length-penalty 0.5 --max-tokens 30"
+        "--no-grounding --no-well-formed --boost 0.1 --beam 2 --length-penalty 0.5 --max-tokens 30 "
+        "--only-supported --passage 0:40 --batch-size 5 --bf16 --int8 --checker words --device cuda"
     )
-    write(CORPUS, *flags.split(), "--batch-size", 5, "--bf16")
-    asked = Options(70, 9, 3, ["dam", "rain"], ["mud"], "title", False, False, 0.1, 2, 0.5, 30)
+    write(CORPUS, *flags.split())
+    asked = Options(70, 9, 3, ["dam", "rain"], ["mud"], "title", False, False, 0.1, 2, 0.5, 30, True, [(0, 40)])
     assert all(asdict(asked)[field.name] != field.default for field in fields(Options))
     write(CORPUS)
-    assert seen == [(5, 2, asked), (3, 2, asked), (8, 4, Options())]
+    given = {"bf16": True, "int8": True, "checker": "words", "device": "cuda", "threads": None}
+    usual = {"bf16": False, "int8": False, "checker": "auto", "device": "cpu", "threads": None}
+    assert seen == [(5, given, asked), (3, given, asked), (8, usual, Options())]
 
 
 @pytest.mark.parametrize(
@@ -82,6 +87,8 @@ def test_every_option_has_a_flag(monkeypatch):
         (["--max-chars", 5, "--require", "Upper Arlen"], "require less or raise the limit"),
         (["--require", "dam", "--ban", "dams"], "is required but"),
         (["--boost", "nan"], "boost must be"),
+        (["--only-supported", "--checker", "none"], "needs a checker"),
+        (["--passage", "12"], "such as 120:340"),
         (["--case", "upper"], "--case"),
         (["--encoding", "utf-9"], "unknown encoding"),
         ([CORPUS, "missing.txt"], "missing.txt doesn't exist"),
@@ -125,17 +132,17 @@ def test_other_cells_are_left_alone(value, text):
     assert cell(value) == text
 
 
-def test_write_never_imports_fairseq_and_a_refusal_not_even_torch():
-    script = f"""
+def test_write_imports_nothing_for_training_or_serving_and_a_refusal_not_even_the_engine():
+    script = """
 import sys
 from headgen_plugin import UserError
 from headgen_plugin.cli import app
 try:
     app(["write", "--max-chars", "0"], standalone_mode=False)
 except UserError:
-    print("torch" in sys.modules, flush=True)
-app(["write", "--model", {str(BUNDLE)!r}, "--max-chars", "50"], standalone_mode=False)
-print(sorted({{"fairseq", "fastapi", "gensim", "torch", "transformers"}} & set(sys.modules)))
+    print("onnxruntime" in sys.modules, flush=True)
+app(["write", "--model", "fast"], standalone_mode=False)
+print(sorted({"fairseq", "fastapi", "gensim", "onnxruntime", "torch", "transformers"} & set(sys.modules)))
 """
     run = subprocess.run([sys.executable, "-c", script], input=ARTICLES[0], capture_output=True, text=True, check=True)
-    assert run.stdout.splitlines() == ["False", HEADLINES[0], "['torch']"]
+    assert run.stdout.splitlines() == ["False", Headliner.load("fast").write(ARTICLES[0]).headline, "['onnxruntime']"]

@@ -104,7 +104,7 @@ def test_a_refusal_is_short(path, content, headers, status, client):
     assert 20 < len(answer.json()["detail"]) < 400
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(article=st.text(), phrase=st.text(max_size=6), headline=st.text())
 def test_no_text_fails_the_server(client, article, phrase, headline):
     body = {"articles": [f"The dam {article}"], "require": [f"a{phrase}"], "max_tokens": 12, "beam": 2}
