@@ -1,0 +1,72 @@
+"""From the scores of an article's sentences to the passage that a model writes from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from headgen_plugin.desk.inputs.pipeline import TextPipeline
+from headgen_plugin.desk.stages.options import Options
+from headgen_plugin.desk.stages.pool import Passage
+from headgen_plugin.desk.stages.read import Reading
+from headgen_plugin.desk.stages.select.selector import Scores, Selector
+from headgen_plugin.desk.text.terms import contains, stems
+from headgen_plugin.errors import UserError
+
+FURNITURE = 0.8
+"""A sentence that is furniture with more than this probability is left out."""
+OPENING_ODDS = 10.0
+"""How many times likelier than the story's first sentence a later one must be to take its place."""
+_PRONOUNS = ("He ", "She ", "They ", "His ", "Her ", "Their ")
+
+
+def select(reading: Reading, pipeline: TextPipeline, options: Options, selector: Selector | None = None) -> Passage:
+    """The sentences that the user chose, or else the selector, or else the opening, as far as the model has room."""
+
+    def fitting(numbers: Sequence[int]) -> list[int]:
+        return list(numbers[: pipeline._opening([reading.sentences[number] for number in numbers])[1]])
+
+    if options.passage and reading.sentences:
+        return Passage(reading, fitting(_chosen(reading, options)))
+    if selector is None or len(reading.sentences) < 2:
+        return Passage(reading, fitting(range(len(reading.sentences))))
+    return Passage(reading, sorted(fitting(_wanted(reading, selector.scores(reading.sentences), options.require))))
+
+
+def key_sentence(scores: Scores) -> int:
+    """The place of the sentence that holds the news."""
+    odds = scores.news.copy()
+    odds[np.argmax(scores.furniture <= FURNITURE)] *= OPENING_ODDS
+    return int(odds.argmax())
+
+
+def _wanted(reading: Reading, scores: Scores, required: Sequence[str]) -> list[int]:
+    """The sentences that the passage may hold, the most needed first.
+
+    Models learn from articles that open with the news, and write about what they read first. So nothing comes before
+    the sentences that the headline is to be about, unless it says who "she" is.
+    """
+    story = [number for number, chance in enumerate(scores.furniture) if chance <= FURNITURE]
+    needed = _holders(reading, required, key_sentence(scores), story)
+    first = min(needed)
+    if reading.sentences[first].startswith(_PRONOUNS) and first - 1 in story:
+        needed.append(first - 1)
+    return list(dict.fromkeys([*needed, *(number for number in story if number > first)]))
+
+
+def _holders(reading: Reading, required: Sequence[str], key: int, story: Sequence[int]) -> list[int]:
+    """For each required phrase that the article has, the sentence that holds it; without any, the key sentence."""
+    # A name is introduced where the story first gives it.
+    order = [key, *(number for number in story if number > key), *story, *range(len(reading.sentences))]
+    found = (next((n for n in order if contains(stems(reading.sentences[n]), stems(p))), None) for p in required)
+    return [number for number in found if number is not None] or [key]
+
+
+def _chosen(reading: Reading, options: Options) -> list[int]:
+    numbers = [
+        number
+        for number, sentence in enumerate(reading.spans)
+        if any(start < sentence.end and sentence.start < end for start, end in options.passage)
+    ]
+    if not numbers:
+        raise UserError(f"passage covers no sentence of article {reading.article.id}; give spans within its text")
+    return numbers

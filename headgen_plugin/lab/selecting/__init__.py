@@ -1,0 +1,1 @@
+"""Training the selector, which finds the sentence that holds an article's news."""
