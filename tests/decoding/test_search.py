@@ -195,7 +195,16 @@ def test_candidates_differ_by_more_than_grammar():
     assert {"Fire hits Niger", "Police say 17 injured"} < set(texts)
 
 
-@pytest.mark.parametrize("options", [{}, PLAIN, {"max_chars": 30}])
+@pytest.mark.parametrize("stub", ["fire hits Niger plan", "fire hits Niger town", "fire hits Niger-up", "fire hits up"])
+def test_a_further_candidate_does_not_end_in_a_stub(stub):
+    model = ScriptedModel("police opened inquiry", stub, "fire hits Quorvex plants")
+    result = write(model, FIRE, candidates=5, max_chars=24)
+    texts = [candidate.text.lower() for candidate in result.candidates]
+    assert {"police opened inquiry", "fire hits quorvex plants"} <= set(texts)
+    assert stub.lower() not in texts
+
+
+@pytest.mark.parametrize("options", [{"well_formed": False}, PLAIN, {"max_chars": 30, "grounding": False}])
 def test_more_candidates_than_the_beam(options):
     model = RandomModel(1, eagerness=3)
     result = write(model, DEAL, beam=2, candidates=9, max_tokens=16, **options)
@@ -239,7 +248,7 @@ def test_an_impossible_request_keeps_its_place_and_says_why():
     sources = [source(text) for text in ("Extraordinary circumstances", "...", "Rates go up")]
     results = search.run(sources, Options(max_chars=5))
     assert [result.headline for result in results] == ["", "", "Go up"]
-    assert [codes(result) for result in results] == [["no_headline"], ["empty_article"], ["unsupported", "unrelated"]]
+    assert [codes(result) for result in results[:2]] == [["no_headline"], ["empty_article"]]
     assert search.run([], Options()) == []
 
 

@@ -206,6 +206,10 @@ class TextPipeline:
         """The subwords that the word encoder reads."""
         return self._opening(sentences)[0]
 
+    def opening_count(self, sentences: Sequence[str]) -> int:
+        """How many of the sentences the word encoder reads."""
+        return self._opening(sentences)[1]
+
     def _opening(self, sentences: Sequence[str]) -> tuple[list[int], int]:
         """With the number of sentences that they come from."""
         room, cuts = self.rules.opening_tokens, self.rules.whole_words

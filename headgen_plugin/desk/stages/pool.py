@@ -51,3 +51,5 @@ class Pool:
     """Whether the article has no words."""
     run_out: bool = False
     """Whether the search stopped at its budget of work."""
+    case_guessed: bool = False
+    """Whether the passage's capitals had to be guessed."""

@@ -36,9 +36,12 @@ def rank(
     noticed = {
         notices.CUT: reading.cut,
         notices.FOREIGN: notices.is_foreign("\n".join(reading.sentences), lexicon),
+        notices.CASE_GUESSED: pool.case_guessed,
         notices.OUT_OF_BUDGET: pool.run_out,
     }
     warnings = [warning for warning, applies in noticed.items() if applies]
+    chosen = "\n".join(passage.news_first[: len(passage.numbers)] or reading.sentences)
+    warnings += notices.of_required(options.require if reading.sentences else (), chosen, "\n".join(reading.sentences))
     if not pool.proposals:
         result.warnings = [notices.EMPTY if pool.empty else notices.NO_HEADLINE, *warnings]
         return result

@@ -78,6 +78,43 @@ HEDGES = DOUBTS | _words(
     "possible report reported reports said say says sentenced suspect suspects trial"
 )
 
+# Each family's words accuse or insult. A headline may use one only if the article has a word that starts like any.
+BLAME = tuple(
+    tuple(family.split(","))
+    for family in sorted(
+        _words(
+            "crime,criminal,offen,felon murder,homicid,manslaught,assassin,slay,slain killer,murder,kill "
+            "rape,rapist,raping terror fraud,scam,swindl,defraud corrupt,brib,graft theft,thie,steal,stole,robb,burgl "
+            "guilt,convict,sentenc abus,molest,assault,paedophil,pedophil liar,lying,lied racis,nazi,fascis "
+            "stupid,idiot,moron arson traitor,treason,spy,spies,espionage drunk,drink,alcohol,intoxicat"
+        )
+    )
+)
+BLAMING_WORDS = _words(
+    "crime criminal felon murder murdered murderer homicide manslaughter killer rape raped rapist terrorist terrorism "
+    "fraud scam corrupt corruption bribe bribery theft thief thieves steal stole stolen robbery guilty convict "
+    "convicted abuse abused abuser molested paedophile pedophile liar lied racist racism fascist stupid idiot arson "
+    "traitor treason spy drunk drunken"
+)
+
+# Names in capitals that spell a common word.
+ACRONYMS = _words("AIDS ICE IT NICE SWAT US WHO")
+# Common words that are more often names in news.
+NAME_LIKE_WORDS = _words("bush china trump turkey")
+
+CURRENCY_CODES = {"usd": "$", "aud": "$", "cad": "$", "nzd": "$", "gbp": "£", "eur": "€", "jpy": "¥", "cny": "¥"} | {
+    "rmb": "¥",
+    "inr": "₹",
+    "rs": "₹",
+    **{code: code for code in ("chf", "ksh", "rm", "rp", "tk")},
+}
+"""Each with its sign, if it has one."""
+CURRENCY_NAMES = {"dollar": "$", "pound": "£", "euro": "€", "yen": "¥", "yuan": "¥", "rupee": "₹"}
+MEASURES = _words(
+    "acres cents degrees dollars euros hectares kg kilograms kilometers kilometres km kph meters metres miles mph "
+    "percent pounds rupees tonnes tons yen yuan"
+)
+
 _NUMBER_VALUES = [*range(20), *range(20, 100, 10)]
 _CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "

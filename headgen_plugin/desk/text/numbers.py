@@ -1,6 +1,7 @@
 """The numbers of a text, and the other ways to spell each.
 
-A number is a phrase of folded terms joined by spaces: "17", "twenty one", "4.2 billion".
+A number is a phrase of folded terms joined by spaces: "17", "twenty one", "4.2 billion". It starts with "-" if it
+is negative, and .25 is "0.25".
 """
 
 import re
@@ -19,14 +20,21 @@ _ORDINAL_WORDS = frozenset(ORDINALS.values())
 _SCALE_NAMES = {
     10**2: ("hundred",),
     10**3: ("thousand", "k"),
-    10**6: ("million", "m", "mn"),
-    10**9: ("billion", "b", "bn"),
-    10**12: ("trillion", "tn"),
+    10**5: ("lakh", "lakhs"),
+    10**6: ("million", "m", "mn", "mln"),
+    10**7: ("crore", "crores"),
+    10**9: ("billion", "b", "bn", "bln"),
+    10**12: ("trillion", "tn", "trn"),
 }
 _SUFFIXES = {name: scale for scale, names in _SCALE_NAMES.items() for name in names}
 _SCALES = {name: scale for name, scale in _SUFFIXES.items() if len(name) > 2 or name == "bn"}
 _WORDS = frozenset({*_VALUES, *_SCALES, *VAGUE_NUMBERS})
 _DIGITS = re.compile(r"((?:[1-9]\d{0,2}(?:,\d{3}){1,5}|[1-9]\d{0,17}|0)(?:\.\d{1,9})?)([a-z]*)")
+# Only these are offered for an amount that the article spells otherwise.
+_USUAL_SCALES = {name for name in _SUFFIXES if not name.startswith(("lakh", "crore", "mln", "bln", "trn"))}
+# A dash after a number joins a range or a score, and one that opens a line of an article is a bullet.
+_SIGN = re.compile(rf"""(?:(?:^|(?<=[ (\["“'‘]))(?<!\d )[-–]|−|\b[Mm]inus )[{CURRENCIES}]?$""")
+_POINT = re.compile(rf"""(?<![^\s(\["“'‘{CURRENCIES}−–-])(?<!\. )\.$""")
 _ANY_DIGIT = re.compile(r"\d")
 _AND_MORE = re.compile(r" and (\w+)\b(?!(?:-\w+)? hundred)")
 
@@ -53,7 +61,18 @@ def find_numbers(text: str) -> list[Number]:
             numbers[-1] = Number(f"{numbers[-1].phrase} {term}", numbers[-1].start, match.end())
         else:
             numbers.append(Number(term, *match.span()))
-    return numbers
+    return [_signed(number, text) for number in numbers]
+
+
+def _signed(number: Number, text: str) -> Number:
+    """With the decimal point and the minus sign before it, which are no part of a term."""
+    phrase, start, end = number
+    if start and re.fullmatch(r"\d+[a-z]*", phrase.partition(" ")[0]) and _POINT.match(text, start - 1, start):
+        phrase, start = f"0.{phrase}", start - 1
+    if sign := _SIGN.search(text, max(0, start - len("minus $")), start):
+        # A currency's sign has to stay just before the number's start.
+        return Number(f"-{phrase}", start if sign[0][-1] in CURRENCIES else sign.start(), end)
+    return Number(phrase, start, end)
 
 
 def _continues(number: Number, term: str, text: str, start: int) -> bool:
@@ -72,15 +91,18 @@ def _continues(number: Number, term: str, text: str, start: int) -> bool:
 
 def number_spellings(text: str) -> set[str]:
     """Every phrase that says one of the text's numbers."""
-    spellings = set()
-    for phrase, start, _ in find_numbers(text):
-        before = text[max(0, start - 8) : start].lower()
-        spellings.add(phrase)
-        for part in _parts(phrase, text[start]):
-            spellings.add(part)
-            if (value := _value(part, before)) is not None:
-                spellings.update(_ordinal_spellings(int(value)) if _is_ordinal(part) else _cardinal_spellings(value))
-    return spellings
+    return {spelling for number in find_numbers(text) for spelling in spellings_of(number, text)}
+
+
+def spellings_of(number: Number, text: str) -> set[str]:
+    """Every phrase that says one number of a text."""
+    before, phrase = text[max(0, number.start - 8) : number.start].lower(), number.phrase.removeprefix("-")
+    spellings = {phrase}
+    for part in _parts(phrase, text[number.start]):
+        spellings.add(part)
+        if (value := _value(part, before)) is not None:
+            spellings.update(_ordinal_spellings(int(value)) if _is_ordinal(part) else _cardinal_spellings(value))
+    return spellings if phrase == number.phrase else {f"-{spelling}" for spelling in spellings}
 
 
 def _parts(phrase: str, first_letter: str) -> list[str]:
@@ -132,7 +154,7 @@ def _digits_value(term: str, before: str) -> Decimal | None:
 def _cardinal_spellings(value: Decimal) -> Iterator[str]:
     yield from _plain_spellings(value)
     for scale, names in _SCALE_NAMES.items():
-        count = value / scale
+        count, names = value / scale, tuple(name for name in names if name in _USUAL_SCALES)
         if 1 <= count < (10 if scale == 100 else 1000) and (scale > 1000 or count % 1 == 0):
             yield from (f"{plain} {name}" for plain in _plain_spellings(count) for name in names if name in _SCALES)
             yield from (f"{count.normalize():f}{name}" for name in names[1:])

@@ -1,6 +1,7 @@
 """Words and numbers as the guarantees compare them, and the forms that count as the same word."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
@@ -14,11 +15,23 @@ DOTTED = re.compile(r"[^\W\d_](?:\.[^\W\d_])+")
 
 _NOT_PLURAL = frozenset({"as", "gas", "has", "his", "is", "its", "news", "this", "was", "yes"})
 # Only these names have a plural that names the same thing. Williams is not William, nor Hamas Hama.
-_COUNTABLE_NAME = re.compile(r"[A-Z]{2,}|\w{2,}(?:ian|ican|ean|ist|crat|ban|ghan|yan|dan|man|lim|qi|eli|ani|udi|ali)")
+_COUNTABLE_NAME = re.compile(
+    r"\w{3,}(?:ian|ican|ean|ist|crat)|Asian|Afghan|Cuban|German|Kenyan|Libyan|Roman|Rwandan|Ugandan|Muslim|"
+    r"(?:Iraq|Israel|Pakistan|Saud|Somal|Nepal|Bengal)i"
+)
+_ACRONYMS = re.compile(r"[A-Z]{2,}s")
+_LATIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 
 
 def fold(term: str) -> str:
     return term.lower().replace("’", "'").replace("–", "-")
+
+
+def without_accents(text: str) -> str:
+    """In lower case, as someone without those keys would type it."""
+    if text.isascii():
+        return text.lower()
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())).translate(_LATIN_LETTERS)
 
 
 def without_possessive(term: str) -> str:
@@ -67,7 +80,7 @@ def name_forms(name: str) -> list[str]:
     forms = [".".join(name)] if 2 <= len(name) <= 3 and name.isupper() and name.isalpha() else []
     if _COUNTABLE_NAME.fullmatch(name):
         forms.append(name + "s")
-    elif name.endswith("s") and _COUNTABLE_NAME.fullmatch(name[:-1]):
+    elif _ACRONYMS.fullmatch(name) or (name.endswith("s") and _COUNTABLE_NAME.fullmatch(name[:-1])):
         forms.append(name[:-1])
     return forms
 

@@ -1,6 +1,7 @@
 """A headline in the making, as the guarantees see it: whole words only."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -62,6 +63,10 @@ class Guarantee:
     def owed(self, draft: Draft) -> int:
         """At least how many more characters the draft needs. The search keeps room for them."""
         return 0
+
+    def endings(self, draft: Draft, chunk: str) -> Iterable[str]:
+        """Ways to finish the chunk after the draft, where it allows so few that a speller would miss them."""
+        return ()
 
     def accepts(self, draft: Draft) -> bool:
         """Whether the headline may end here."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from headgen_plugin.desk.engine.interface import Engine, TooWide
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline, extended
@@ -11,7 +12,8 @@ from headgen_plugin.desk.stages.generate.search import Search, Source
 from headgen_plugin.desk.stages.generate.wording import Wording
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Passage, Pool
-from headgen_plugin.desk.text.subwords import END
+from headgen_plugin.desk.text.subwords import END, WORD_START
+from headgen_plugin.desk.text.true_case import lacks_case
 from headgen_plugin.errors import UserError
 
 
@@ -21,18 +23,41 @@ class Generator:
     def __init__(self, engine: Engine, pipeline: TextPipeline) -> None:
         self.engine = engine
         self.pipeline = pipeline
-        self.search = Search(engine, pipeline.subwords, pipeline.style.lexicon, splice_cost=engine.splice_cost)
+        self.search = Search(
+            engine,
+            pipeline.subwords,
+            pipeline.style.lexicon,
+            splice_cost=engine.splice_cost,
+            language=pipeline.language,
+        )
 
     def inputs(self, passages: Sequence[Passage]) -> list[Input]:
         """What the model reads: the passage's words, and a vector for each sentence of the article."""
-        articles = [passage.news_first for passage in passages]
-        inputs = []
-        for passage, item in zip(passages, self.pipeline.inputs(articles, self.engine.reads_vectors), strict=True):
+        return self._inputs(passages, list(map(self.sentences, passages)))
+
+    def sentences(self, passage: Passage) -> list[str]:
+        """In the form that the model learned from: ordinary capitals, and a hyphen for the minus sign."""
+        sentences, language = passage.news_first, self.pipeline.language
+        if self.pipeline.style.case is None:
+            return sentences
+        return language.true_case([each.replace("−", "-") for each in sentences], self.search.lexicon, self._names)
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """The names that were common enough in training to be one subword each, by their lower case."""
+        words = [
+            piece[1:] for piece in self.pipeline.subwords.pieces if piece[0] == WORD_START and piece[1:2].isupper()
+        ]
+        return {word.lower(): word for word in sorted(words) if len(word) > 1}
+
+    def _inputs(self, passages: Sequence[Passage], articles: Sequence[Sequence[str]]) -> list[Input]:
+        inputs, read = [], self.pipeline.inputs(articles, self.engine.reads_vectors)
+        for passage, sentences, item in zip(passages, articles, read, strict=True):
             count = len(passage.numbers)
             # A corpus's own parses are of its opening.
             parses = passage.reading.article.parses if list(passage.numbers) == list(range(count)) else ()
-            words = item._replace(tokens=[*self.pipeline.opening(passage.news_first[:count]), END])
-            inputs.append(extended(words, self.pipeline.extras(passage.news_first, self.engine.extras, parses)))
+            words = item._replace(tokens=[*self.pipeline.opening(sentences[:count]), END])
+            inputs.append(extended(words, self.pipeline.extras(sentences, self.engine.extras, parses)))
         return inputs
 
     def generate(
@@ -46,15 +71,18 @@ class Generator:
         # The search sees text as the vocabulary can spell it.
         fold, style = self.pipeline.subwords.fold, self.pipeline.style
         folded = replace(options, require=list(map(fold, options.require)), ban=list(map(fold, options.ban)))
-        texts = ["\n".join(passage.news_first) for passage in passages]
+        articles = [passage.news_first if inputs else self.sentences(passage) for passage in passages]
+        texts = list(map("\n".join, articles))
         sources = [
             Source(passage.reading.article.id, item, fold(text), item.tokens)
-            for passage, item, text in zip(passages, inputs or self.inputs(passages), texts, strict=True)
+            for passage, item, text in zip(passages, inputs or self._inputs(passages, articles), texts, strict=True)
         ]
-        return [
-            Wording(text, options, style.case, self.search.lexicon, fold, self.pipeline.language).finish(pool)
-            for text, pool in zip(texts, self._pools(sources, folded, effort), strict=True)
-        ]
+        pools = []
+        for passage, text, pool in zip(passages, texts, self._pools(sources, folded, effort), strict=True):
+            pool = Wording(text, options, style.case, self.search.lexicon, fold, self.pipeline.language).finish(pool)
+            guessed = style.case is not None and lacks_case(" ".join(passage.news_first[: len(passage.numbers)]))
+            pools.append(replace(pool, case_guessed=guessed))
+        return pools
 
     def _pools(self, sources: Sequence[Source[Input]], options: Options, effort: Effort) -> list[Pool]:
         # How wide a beam grows shows only in the search: a hard request ends with twenty times the rows of an easy one.

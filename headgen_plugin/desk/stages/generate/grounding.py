@@ -1,17 +1,24 @@
-"""The promises that tie a headline to its article: its words, names, numbers and symbols."""
+"""The promises that tie a headline to its article: its words, names, quotations and symbols."""
 
 import re
-from collections.abc import Collection
-from itertools import takewhile
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 
 from headgen_plugin.desk.stages.generate.draft import Chunk, Draft, Guarantee
-from headgen_plugin.desk.text.english import FUNCTION_WORDS
-from headgen_plugin.desk.text.numbers import find_numbers, is_number, number_spellings
-from headgen_plugin.desk.text.terms import DOTTED, TERM, fold, inflections, name_forms, without_possessive
+from headgen_plugin.desk.stages.generate.quantities import GroundedNumbers as GroundedNumbers
+from headgen_plugin.desk.text.english import BLAME, BLAMING_WORDS, FUNCTION_WORDS
+from headgen_plugin.desk.text.numbers import is_number
+from headgen_plugin.desk.text.terms import DOTTED, TERM, fold, inflections, name_forms, stem, without_possessive
+
+_OPENING, _CLOSING = frozenset("\"“‘'«"), frozenset("\"”’'»")
+_BLAMING = {stem(word): word for word in BLAMING_WORDS}
 
 
 class GroundedWords(Guarantee):
-    """A name is the article's. Any other word is the article's, an inflection of one, or a common word."""
+    """A name is the article's. Any other word is the article's, an inflection of one, or a common word.
+
+    A common word that blames someone needs one of its family in the article.
+    """
 
     def __init__(self, article: str, lexicon: Collection[str]) -> None:
         self.lexicon = lexicon
@@ -51,7 +58,7 @@ class GroundedWords(Guarantee):
             return False
         if word in self.spellings:
             return True
-        common = key in self.lexicon or key in FUNCTION_WORDS
+        common = (key in self.lexicon and not self._blames_anew(key)) or key in FUNCTION_WORDS
         if word == key:
             return common or key in self.folded or key in self.inflected
         if word[1:] == key[1:]:
@@ -59,42 +66,70 @@ class GroundedWords(Guarantee):
         # Nasa grounds NASA, but "us" doesn't ground US.
         return word.isupper() and not common and word.capitalize() in self.spellings
 
+    def _blames_anew(self, key: str) -> bool:
+        if not (word := _BLAMING.get(stem(key))):
+            return False
+        starts = tuple(start for family in BLAME if word.startswith(family) for start in family)
+        return not any(known.startswith(starts) for known in self.folded)
 
-class GroundedNumbers(Guarantee):
-    """A number is the article's, however it is spelled. 4.2 has to go on to "billion" if it does there."""
+
+class GroundedQuotations(Guarantee):
+    """The words between quotation marks follow each other in the article."""
+
+    _MARK = re.compile(r"""["“‘'«](?<!\w.)""")
 
     def __init__(self, article: str) -> None:
-        self.spellings = number_spellings(article)
-        self.unfinished: dict[str, int] = {}  # The start of a spelling, and the fewest characters that finish it.
-        for spelling in sorted(self.spellings, key=len, reverse=True):
-            for space in re.finditer(" ", spelling):
-                if spelling[: space.start()] not in self.spellings:
-                    self.unfinished[spelling[: space.start()]] = len(spelling) - space.start()
+        self.article = article
 
     def allows(self, draft: Draft) -> bool:
-        return self._owed(draft) is not None
+        if not self._MARK.search(draft.text):
+            return True
+        words = _last_quotation(draft.chunks)
+        return not words or f" {' '.join(words)} " in self._words
 
-    def owed(self, draft: Draft) -> int:
-        return self._owed(draft) or 0
+    def endings(self, draft: Draft, chunk: str) -> Iterable[str]:
+        _, *quoted = self._MARK.split(f"{draft.text} {chunk}")
+        if not quoted:
+            return ()
+        start = " ".join(map(without_possessive, TERM.findall(fold(quoted[-1]))))
+        gap = "" if chunk[-1:].isalnum() else "[ .,:/'-]"
+        return dict.fromkeys(re.findall(rf" {re.escape(start)}{gap}(\S+)", self._words)) if start else ()
 
-    def _owed(self, draft: Draft) -> int | None:
-        chunks = draft.chunks
-        if not (chunks[-1].numeric or (len(chunks) > 1 and chunks[-2].numeric)):
-            return 0
-        run = takewhile(lambda chunk: chunk.numeric or chunk.text == "and", reversed(chunks[:-1]))
-        last = "," if chunks[-1].phrase else chunks[-1].text
-        text = " ".join([*reversed([chunk.text for chunk in run]), last])
-        for phrase, _, end in find_numbers(text):
-            if phrase not in self.spellings:
-                return self.unfinished.get(phrase) if end == len(text) and text[-2:] not in ("'s", "’s") else None
-        return 0
+    @cached_property
+    def _words(self) -> str:
+        sentences = fold(self.article).split("\n")
+        return "\n".join(f" {' '.join(map(without_possessive, TERM.findall(each)))} " for each in sentences)
+
+
+def _last_quotation(chunks: Sequence[Chunk]) -> list[str]:
+    """The words so far of the quotation that the last chunk is part of. A required phrase answers for itself."""
+    words: list[str] = []
+    inside = resumable = False
+    for chunk in chunks:
+        before, after = chunk.shape.partition("w")[0], chunk.shape.rpartition("w")[2]
+        closes = bool(chunk.terms) and not _CLOSING.isdisjoint(after)
+        if not _OPENING.isdisjoint(before) and not inside:
+            words, inside = [], True
+        words = [] if chunk.phrase else words + [without_possessive(fold(term.text)) for term in chunk.terms]
+        # What closed 'workers' may have been an apostrophe, as a later mark shows.
+        quoted = inside or (resumable and closes)
+        if closes:
+            inside, resumable = False, quoted and chunk.text.endswith(("s'", "s’"))
+    return words if quoted else []
 
 
 class GroundedSymbols(Guarantee):
     """Apart from ordinary punctuation, a symbol is the article's, or stands for one of its words."""
 
-    _ORDINARY = "w.,:;?!-–—'\"‘’“”()/&"
-    _NAMED = (("%", "per ?cent"), ("$", "dollar|USD"), ("£", "pound|GBP"), ("€", r"euros?\b|EUR\b"), ("¥", r"yen\b"))
+    _ORDINARY = "w.,:;?!-–—'\"‘’“”()/"
+    _NAMED = (
+        ("%", "per ?cent"),
+        ("$", "dollar|USD"),
+        ("£", "pound|GBP"),
+        ("€", r"euros?\b|EUR\b"),
+        ("¥", r"yen\b"),
+        ("₹", r"rupee|\bRs\b|INR"),
+    )
 
     def __init__(self, article: str) -> None:
         self.article = article

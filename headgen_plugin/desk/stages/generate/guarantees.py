@@ -5,11 +5,17 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from headgen_plugin.desk.stages.generate.draft import Chunk, Draft, Guarantee
-from headgen_plugin.desk.text.english import DANGLING, NAME_OPENERS, NEGATIONS
+from headgen_plugin.desk.text.bans import Bans
+from headgen_plugin.desk.text.english import DANGLING, NAME_OPENERS
+from headgen_plugin.desk.text.languages import ENGLISH, Language
 from headgen_plugin.desk.text.numbers import CURRENCIES
+from headgen_plugin.desk.text.scripts import MARKS
 from headgen_plugin.desk.text.terms import TERM, contains, fold, is_content, stem, stems, without_possessive
 
 _SHORT_WORD = len(" go")
+_NOT_LETTERS = re.compile(rf"[^\w{MARKS}]|_")
+_LETTER = re.compile(rf"[^\W_]|[{MARKS}]")
+_SIGNED = re.compile(rf"^(\W*?)[-−–]?([{CURRENCIES}]?)\.?(?=\d)")
 _CLOSERS = {'"': '"', "'": "'", "“": "”", "‘": "’", "(": ")", "[": "]", "«": "»"}
 _OPEN = f"[{re.escape(''.join(_CLOSERS))}]"
 _CLOSE = f"[{re.escape(''.join(_CLOSERS.values()))}]"
@@ -48,7 +54,7 @@ class Required(Guarantee):
         return [phrase for phrase in self.phrases if phrase not in present]
 
     def admits(self, chunk: Chunk) -> bool:
-        return not chunk.phrase or not TERM.search(chunk.shape, 1)
+        return not chunk.phrase or not _LETTER.search(chunk.shape, 1)
 
     def allows(self, draft: Draft) -> bool:
         if self.last_stems.isdisjoint(draft.chunks[-1].stems):
@@ -68,17 +74,13 @@ class Required(Guarantee):
 
 
 class Banned(Guarantee):
-    """No banned word or phrase occurs, in any case, nor its plural or possessive."""
+    """No banned word or phrase occurs, in any case or inflection, with or without its accents."""
 
-    def __init__(self, phrases: Sequence[str]) -> None:
-        self.stems = [stems(phrase) for phrase in phrases]
-        self.last_stems = {phrase[-1] for phrase in self.stems}
+    def __init__(self, phrases: Sequence[str], language: Language = ENGLISH) -> None:
+        self.bans = Bans(phrases, language)
 
     def allows(self, draft: Draft) -> bool:
-        if self.last_stems.isdisjoint(draft.chunks[-1].stems):
-            return True
-        words = stems(draft.text)
-        return not any(contains(words, phrase) for phrase in self.stems)
+        return not (self.bans.may_end_in(draft.chunks[-1].text) and self.bans.found_in(draft.text))
 
 
 class NoRepetition(Guarantee):
@@ -148,7 +150,10 @@ class Punctuation(Guarantee):
     )
 
     def admits(self, chunk: Chunk) -> bool:
-        return chunk.shape in ("w", "-", "–", "—", "&") or bool(self._WORD.fullmatch(chunk.shape))
+        if chunk.shape in ("w", "-", "–", "—", "&") or self._WORD.fullmatch(chunk.shape):
+            return True
+        # A number may start with a minus sign or a decimal point.
+        return chunk.numeric and bool(self._WORD.fullmatch(TERM.sub("w", _SIGNED.sub(r"\1\2", chunk.text))))
 
     def allows(self, draft: Draft) -> bool:
         chunks = draft.chunks
@@ -187,7 +192,8 @@ class Balanced(Guarantee):
 class Distinct(Guarantee):
     """The headline differs from those already chosen by more than case, punctuation, grammar words or plurals."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: Language = ENGLISH) -> None:
+        self.language = language
         self.taken: set[str | frozenset[str]] = set()
 
     def accepts(self, draft: Draft) -> bool:
@@ -202,6 +208,4 @@ class Distinct(Guarantee):
         return True
 
     def _keys(self, text: str) -> tuple[str, frozenset[str]]:
-        words = TERM.findall(text)
-        gist = frozenset(stem(word) for word in words if is_content(word) or fold(word) in NEGATIONS)
-        return "".join(filter(str.isalnum, text.casefold())), gist
+        return _NOT_LETTERS.sub("", text.casefold()), self.language.gist(text)

@@ -33,6 +33,11 @@ class Cursor(NamedTuple):
     spaced: bool = False  # Whether a space has been written, so that a chunk has to follow.
 
 
+def _is_writable(text: str) -> bool:
+    """Python calls the two joiners unprintable, but Persian and Hindi words are spelled with them."""
+    return text.isprintable() or text.replace("\u200c", "").replace("\u200d", "").isprintable()
+
+
 class HeadlineGuide:
     """Lets a token through if the word that it is part of can be finished with every guarantee kept."""
 
@@ -53,6 +58,7 @@ class HeadlineGuide:
         self.start = Cursor(Node(Draft()))
         self._checks = [each.allows for each in guarantees if type(each).allows is not Guarantee.allows]
         self._filters = [each.admits for each in guarantees if type(each).admits is not Guarantee.admits]
+        self._hints = [each.endings for each in guarantees if type(each).endings is not Guarantee.endings]
         self._admitted: dict[tuple[str, str], Chunk | None] = {}
 
     def add(self, node: Node, chunk: str, phrase: str = "") -> Node | None:
@@ -95,7 +101,7 @@ class HeadlineGuide:
             partial = (position.partial + spelling)[used:]
             if not spelling:
                 return None
-        cursor = self._write(position, text, partial) if (text or partial) and text.isprintable() else None
+        cursor = self._write(position, text, partial) if (text or partial) and _is_writable(text) else None
         return cursor if cursor and self._leads_anywhere(cursor) else None
 
     def proposals(self, position: Cursor) -> list[tuple[int, Cursor]]:
@@ -157,5 +163,7 @@ class HeadlineGuide:
             if chunk and self.add(node, chunk, phrase):
                 return True
             if any(self.add(node, chunk + ending, phrase) for ending in self.speller.endings(chunk)):
+                return True
+            if any(self.add(node, chunk + end, phrase) for hint in self._hints for end in hint(node.draft, chunk)):
                 return True
         return False

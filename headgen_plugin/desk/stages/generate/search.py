@@ -11,17 +11,17 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from headgen_plugin.desk.stages.effort import Effort, Meter
-from headgen_plugin.desk.stages.generate import guarantees
 from headgen_plugin.desk.stages.generate.beam import BeamSettings, Guide, Hypothesis, Outcome, beam_search
-from headgen_plugin.desk.stages.generate.draft import Guarantee
 from headgen_plugin.desk.stages.generate.extracts import ExtractGuide
-from headgen_plugin.desk.stages.generate.grounding import GroundedNumbers, GroundedSymbols, GroundedWords
+from headgen_plugin.desk.stages.generate.guarantees import Distinct
 from headgen_plugin.desk.stages.generate.guide import HeadlineGuide
 from headgen_plugin.desk.stages.generate.interface import Model
-from headgen_plugin.desk.stages.generate.speller import FreeSpeller, GroundedSpeller, Pieces, WordList, common_words
-from headgen_plugin.desk.stages.generate.splices import Splices
+from headgen_plugin.desk.stages.generate.rules import Rules
+from headgen_plugin.desk.stages.generate.speller import Pieces, WordList
+from headgen_plugin.desk.stages.generate.stubs import ends_in_stub
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Pool, Proposal
+from headgen_plugin.desk.text.languages import ENGLISH, Language
 from headgen_plugin.desk.text.subwords import PAD
 from headgen_plugin.desk.text.terms import TERM
 from headgen_plugin.desk.text.vocabulary import Vocabulary
@@ -32,6 +32,7 @@ Input = TypeVar("Input")
 POOL_SIZE = 6
 _WIDENINGS = (2, 4)  # An article that lacks candidates is searched again, with a beam this many times as wide.
 _EXTRACTS = 64
+_MOST_LESS_CONFIDENT = 1.5  # Than the first candidate, in log-probability per token.
 
 
 @dataclass(frozen=True)
@@ -59,20 +60,22 @@ class Search(Generic[Input]):
         lexicon: Collection[str] = (),
         pad: int = PAD,
         splice_cost: float = 0.0,
+        language: Language = ENGLISH,
     ) -> None:
         self.model = model
         self.vocabulary = vocabulary
         self.lexicon = frozenset(lexicon)
         self.pad = pad
-        self.splice_cost = splice_cost
+        self.rules = Rules(vocabulary, self.lexicon, language, splice_cost)
+        self.splice_cost = self.rules.splice_cost
 
-    @cached_property
+    @property
     def pieces(self) -> Pieces:
-        return Pieces(self.vocabulary.spellings)
+        return self.rules.pieces
 
-    @cached_property
+    @property
     def common_words(self) -> WordList:
-        return common_words(self.lexicon, self.pieces)
+        return self.rules.common_words
 
     def pools(self, sources: Sequence[Source[Input]], options: Options, effort: Effort = Effort()) -> list[Pool]:
         """One pool per source, in order, with the text as the model spelled it. They are searched as one batch."""
@@ -86,16 +89,17 @@ class Search(Generic[Input]):
         waiting = _unfinished(jobs)
         self._search(waiting, settings, [job.guide for job in waiting] if options.constrained else None)
         for factor in _WIDENINGS:
-            waiting = _unfinished(jobs)
+            # Once the model is down to poor candidates, the widest search would only find poorer ones.
+            waiting = [job for job in _unfinished(jobs) if not (job.met_poor and factor == _WIDENINGS[-1])]
             wider = replace(settings, beam=factor * beam, depth=factor * settings.depth, margin=math.inf)
             self._search(waiting, wider, [job.guide for job in waiting])
             # Later candidates get a beam of their own size, but the headline mustn't depend on that.
-            waiting = [job for job in _unfinished(jobs) if job.chosen and options.candidates > wider.beam]
+            waiting = [job for job in _unfinished(waiting) if job.chosen and options.candidates > wider.beam]
             self._search(waiting, replace(wider, beam=factor * options.candidates), [job.guide for job in waiting])
         for job in jobs:
             job.use_spares()
         for _ in range(2):  # Once for the headline and once for further candidates, for the same reason.
-            waiting = _unfinished(jobs)
+            waiting = [job for job in _unfinished(jobs) if not (job.chosen and job.choosy)]
             guides = [job.extracts() for job in waiting]
             wide = max([_EXTRACTS, *(len(guide.headlines) for guide in guides)])
             self._search(waiting, replace(settings, beam=wide, margin=math.inf), guides, extracted=True)
@@ -131,7 +135,9 @@ class _Job:
         self.options = options
         self.splice_cost = search.splice_cost if options.grounding else 0.0
         self.hopeless = not TERM.search(source.text)
-        self.distinct = guarantees.Distinct()
+        self.choosy = options.grounding and options.well_formed  # Whether fewer candidates are better than poor ones.
+        self.met_poor = False
+        self.distinct = Distinct(search.rules.language)
         self.chosen: list[Proposal] = []
         self.fixed = 0
         self.spares: list[Iterable[Hypothesis]] = []
@@ -149,26 +155,7 @@ class _Job:
 
     @cached_property
     def guide(self) -> HeadlineGuide:
-        options, article, pieces = self.options, self.source.text, self.search.pieces
-        speller = FreeSpeller(pieces)
-        kept: list[Guarantee] = []
-        if options.grounding:
-            words, numbers = GroundedWords(article, self.search.lexicon), GroundedNumbers(article)
-            kept += [words, numbers, GroundedSymbols(article)]
-            speller = GroundedSpeller(pieces, self.search.common_words, article, words, numbers)
-        if options.well_formed:
-            kept += [guarantees.Punctuation(), guarantees.Balanced(), guarantees.NoRepetition(options.require)]
-            kept += [guarantees.SeveralWords(), guarantees.NoDangling(article)]
-        if options.require:
-            kept.append(guarantees.Required(list(self.phrases)))
-        if options.ban:
-            kept.append(guarantees.Banned(options.ban))
-        if options.min_chars:
-            kept.append(guarantees.MinLength(options.min_chars))
-        if options.max_chars:
-            kept.append(guarantees.MaxLength(options.max_chars, kept))
-        splices = Splices(article, self.splice_cost) if self.splice_cost else None
-        return HeadlineGuide([*kept, self.distinct], speller, self.phrases, options.max_chars, splices)
+        return self.search.rules.guide(self.source.text, self.options, self.phrases, self.distinct)
 
     def extracts(self) -> ExtractGuide:
         count = _EXTRACTS + (4 * self.options.candidates if self.chosen else 0)
@@ -203,10 +190,17 @@ class _Job:
         for hypothesis in hypotheses:
             if len(self.chosen) >= most:
                 return
-            text = self._spelled(hypothesis.tokens)
-            if text and self.distinct.take(text):
-                mean = hypothesis.log_probability / (len(hypothesis.tokens) + 1)
+            text, mean = self._spelled(hypothesis.tokens), hypothesis.log_probability / (len(hypothesis.tokens) + 1)
+            if self.chosen and self.choosy and self._is_poor(text, mean):
+                self.met_poor = True
+            elif text and self.distinct.take(text):
                 self.chosen.append(Proposal(text, hypothesis.score, mean, extracted))
+
+    def _is_poor(self, text: str, confidence: float) -> bool:
+        if confidence < self.chosen[0].confidence - _MOST_LESS_CONFIDENT:
+            return True
+        required = text.endswith(tuple(self.phrases))
+        return self.search.rules.language.knows_grammar and not required and ends_in_stub(text, self.source.text)
 
     def _spelled(self, tokens: Iterable[int]) -> str:
         spellings = self.search.vocabulary.spellings

@@ -9,7 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from headgen_plugin.desk.stages.generate.grounding import GroundedNumbers, GroundedWords
+from headgen_plugin.desk.stages.generate.grounding import GroundedWords
+from headgen_plugin.desk.stages.generate.quantities import GroundedNumbers
 from headgen_plugin.desk.text.english import FUNCTION_WORDS
 from headgen_plugin.desk.text.terms import DOTTED, TERM, fold
 
@@ -118,7 +119,10 @@ class GroundedSpeller(FreeSpeller):
         self.article = article
         self.common = common
         spellings = {word + "." if "." in word and DOTTED.fullmatch(word) else word for word in words.spellings}
-        number_terms = {term for phrase in numbers.spellings for term in phrase.split()}
+        number_terms = {term for phrase in numbers.spellings for term in phrase.lstrip("-").split()}
+        number_terms |= {term[2:] for term in number_terms if term.startswith("0.")}
+        self._negatives = sorted(phrase[1:].split()[0] for phrase in numbers.spellings if phrase[0] == "-")
+        self._fractions = sorted(term[2:] for term in number_terms if term.startswith("0."))
         self.own = WordList(spellings | words.inflected | number_terms, pieces)
 
     def endings(self, chunk: str) -> Iterator[str]:
@@ -128,6 +132,8 @@ class GroundedSpeller(FreeSpeller):
             yield from self.common.endings(start)
         if chunk.endswith(("'", "’")):
             yield "s"
+        elif chunk in ("-", "−", "."):
+            yield from self._fractions if chunk == "." else self._negatives
         if not chunk[-1:].isalnum():
             yield from self._short_words
 

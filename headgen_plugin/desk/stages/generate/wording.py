@@ -41,7 +41,7 @@ class Wording:
         cased = list(self.language.apply_case(text, self.style, self.article, self.lexicon))
         # A capital that the user typed stays.
         for phrase in required:
-            for index, character in enumerate(phrase, f" {text}".index(f" {phrase}")):
+            for index, character in enumerate(phrase, max(f" {text}".find(f" {phrase}"), text.index(phrase))):
                 if character.isupper():
                     cased[index] = character
         return "".join(cased)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
@@ -74,6 +74,14 @@ class Language:
         """Its words, in a form that is the same for two spellings of one word."""
         return tuple(self.term.findall(unicodedata.normalize("NFKC", text).casefold().replace("’", "'")))
 
+    def plain_keys(self, text: str) -> tuple[str, ...]:
+        """Its `keys`, without the accents that a writer of the language may leave out."""
+        return self.keys(text)
+
+    def forms(self, phrase: str) -> list[frozenset[str]]:
+        """For each of its words, the `plain_keys` of every inflection that is known."""
+        return [frozenset({key}) for key in self.plain_keys(phrase)]
+
     def gist(self, headline: str) -> frozenset[str]:
         """What two headlines share if they say the same."""
         return frozenset(self.keys(headline))
@@ -101,6 +109,6 @@ class Language:
                 letters[word.start()] = capital
         return "".join(letters)
 
-    def true_case(self, sentences: list[str], lexicon: Collection[str]) -> list[str]:
+    def true_case(self, sentences: Sequence[str], lexicon: Collection[str], names: Mapping[str, str]) -> list[str]:
         """Copy that was set in capitals, as it would ordinarily be written. Every length stays the same."""
-        return sentences
+        return list(sentences)

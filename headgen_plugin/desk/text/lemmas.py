@@ -1,0 +1,34 @@
+"""Every inflection of an English word, from lemminflect's table of lemmas."""
+
+import gzip
+import re
+from collections import defaultdict
+from functools import cache
+from importlib.metadata import distribution
+
+
+def word_forms(word: str) -> set[str]:
+    """A lower-case word, and all that share a lemma with it: "stole" brings "steal", "stolen" and "stoles"."""
+    lemmas_of, forms_of = _table()
+    if word in lemmas_of:
+        return {word}.union(*(forms_of[lemma] for lemma in lemmas_of[word]))
+    # A word that is newer than the table is regular, but its spelling doesn't show where its stem ends.
+    bare = re.sub(r"(?<=\w{3})(?:ed|ing|es|e|s)$", "", word)
+    if len(bare) < 3 or not bare.isalpha():
+        return {word}
+    stems = {bare, bare + bare[-1], re.sub(r"(\w)\1$", r"\1", bare), re.sub("y$", "i", bare)}
+    inflected = {stem + ending for stem in stems for ending in ("ed", "ing", "es")}
+    return {word, *inflected, *(stems if word.endswith(("ed", "ing")) else ())}
+
+
+@cache
+def _table() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    # The file is read directly, because importing lemminflect imports spaCy, and so torch, wherever they are installed.
+    path = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
+    lemmas_of, forms_of = defaultdict(list), defaultdict(list)
+    for line in gzip.decompress(path.read_bytes()).decode().lower().splitlines():
+        form, _, lemmas = line.split(",")
+        for lemma in lemmas.split("/"):
+            lemmas_of[form].append(lemma)
+            forms_of[lemma].append(form)
+    return lemmas_of, forms_of
