@@ -18,6 +18,7 @@ from headgen_plugin.desk.serving.metrics import Measured
 from headgen_plugin.desk.serving.pages import add_page
 from headgen_plugin.desk.serving.service import Service
 from headgen_plugin.desk.serving.tasks import ModelWorker
+from headgen_plugin.desk.serving.uploads import FILE_TYPE, ArticlesAnswer
 
 if TYPE_CHECKING:
     from headgen_plugin.desk.bundle.headliner import Headliner
@@ -32,7 +33,13 @@ _REFUSALS = {
     429: f"{limits.QUEUED_ARTICLES} articles or {limits.OPEN_REQUESTS} requests are waiting.",
     503: "The server is stopping, or the worker that had the request was killed.",
 }
-_REQUESTS: list[type[BaseModel]] = [schemas.HeadlinesRequest, schemas.ChecksRequest, schemas.AttentionRequest]
+_REQUESTS: list[type[BaseModel]] = [
+    schemas.HeadlinesRequest,
+    schemas.ChecksRequest,
+    schemas.EvidenceRequest,
+    schemas.AttentionRequest,
+]
+_FILE_BODY = {"requestBody": {"required": True, "content": {FILE_TYPE: {}}}}
 _SCHEMA_PLACE = "#/components/schemas/{model}"
 
 
@@ -61,6 +68,16 @@ def create_app(
     async def checks(request: Request) -> schemas.ChecksAnswer:
         """For each article and headline, in order, whether the one supports the other. Spans count code points."""
         return schemas.ChecksAnswer(results=await service.checks(request))
+
+    @app.post("/v1/evidence", dependencies=guarded, **_described(schemas.EvidenceRequest))
+    async def evidence(request: Request) -> schemas.EvidenceAnswer:
+        """For each headline, where the article has each of its words. Spans count code points."""
+        return schemas.EvidenceAnswer(results=await service.evidence(request))
+
+    @app.post("/v1/articles", dependencies=guarded, openapi_extra=_FILE_BODY)
+    async def articles(request: Request, name: str = "", encoding: str = "utf-8") -> ArticlesAnswer:
+        """The articles in the file that is the body. `name` is the file's, and tells its format."""
+        return await service.articles(request, name, encoding)
 
     @app.post("/v1/attention", dependencies=guarded, **_described(schemas.AttentionRequest))
     async def attention(request: Request) -> schemas.AttentionAnswer:

@@ -13,6 +13,9 @@ PHRASE_CHARS = 100
 ID_CHARS = 200
 BOOST = 100
 PASSAGE_SPANS = 100
+FILE_BYTES = 8 * 2**20
+"""A Word document holds its pictures, so a file may be larger than any other body."""
+FILE_CHARS = 1_000_000
 
 OPEN_REQUESTS = 128
 """Being received or answered. With `BODY_BYTES`, it bounds the memory that waiting text can take."""

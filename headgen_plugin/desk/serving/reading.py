@@ -16,15 +16,7 @@ _SHOWN_ERRORS = 3
 
 
 async def read_body(request: Request, schema: type[Schema]) -> Schema:
-    _check_headers(request)
-    body = bytearray()
-    try:
-        async with asyncio.timeout(limits.BODY_SECONDS):
-            async for block in request.stream():
-                body += block
-                _check_size(len(body))
-    except TimeoutError:
-        raise HTTPException(408, f"the body took over {limits.BODY_SECONDS:g} s to arrive; send it again") from None
+    body = await read_bytes(request, "application/json", "JSON", limits.BODY_BYTES)
     try:
         return schema.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))  # PowerShell writes a byte order mark.
     except ValidationError as error:
@@ -32,18 +24,31 @@ async def read_body(request: Request, schema: type[Schema]) -> Schema:
         raise HTTPException(422, "; ".join(_describe(each, schema) for each in found)) from None
 
 
-def _check_headers(request: Request) -> None:
+async def read_bytes(request: Request, media_type: str, what: str, limit: int) -> bytes:
+    _check_headers(request, media_type, what, limit)
+    body = bytearray()
+    try:
+        async with asyncio.timeout(limits.BODY_SECONDS):
+            async for block in request.stream():
+                body += block
+                _check_size(len(body), limit)
+    except TimeoutError:
+        raise HTTPException(408, f"the body took over {limits.BODY_SECONDS:g} s to arrive; send it again") from None
+    return bytes(body)
+
+
+def _check_headers(request: Request, media_type: str, what: str, limit: int) -> None:
     if request.headers.get("content-encoding", "identity").lower() != "identity":
-        raise HTTPException(415, "compressed bodies aren't unpacked; send plain JSON")
-    _check_size(int(request.headers.get("content-length", 0)))
-    # A browser lets no other site send this type without asking first.
-    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-        raise HTTPException(415, "send JSON, with the header Content-Type: application/json")
+        raise HTTPException(415, f"compressed bodies aren't unpacked; send plain {what}")
+    _check_size(int(request.headers.get("content-length", 0)), limit)
+    # A browser lets no other site send these types without asking first.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != media_type:
+        raise HTTPException(415, f"send {what}, with the header Content-Type: {media_type}")
 
 
-def _check_size(size: int) -> None:
-    if size > limits.BODY_BYTES:
-        raise HTTPException(413, f"the body is over {limits.BODY_BYTES:,} bytes; send fewer or shorter articles")
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise HTTPException(413, f"the body is over {limit:,} bytes; send fewer or shorter articles")
 
 
 def _describe(error: Any, schema: type[BaseModel]) -> str:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 from headgen_plugin.desk.bundle.attention import Attention
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.serving import limits
+from headgen_plugin.desk.stages.check.places import Evidence
 from headgen_plugin.desk.stages.options import Case, Options
 from headgen_plugin.desk.stages.results import Check, Result
 
@@ -78,6 +79,11 @@ class ChecksRequest(Body):
         return [Article(pair.name(n), pair.article, (pair.headline,)) for n, pair in enumerate(self.articles, 1)]
 
 
+class EvidenceRequest(Body):
+    article: str
+    headlines: list[Headline] = Field(max_length=limits.CANDIDATES)
+
+
 class AttentionRequest(Body):
     article: str
     headlines: list[Headline] = Field(max_length=limits.CANDIDATES)
@@ -90,6 +96,10 @@ class HeadlinesAnswer(BaseModel):
 
 class ChecksAnswer(BaseModel):
     results: list[Check]
+
+
+class EvidenceAnswer(BaseModel):
+    results: list[Evidence]
 
 
 class AttentionAnswer(BaseModel):

@@ -13,9 +13,26 @@ from headgen_plugin.desk.serving import limits
 from headgen_plugin.desk.serving.batcher import Batcher, Lane, QueueFull
 from headgen_plugin.desk.serving.metrics import Metrics
 from headgen_plugin.desk.serving.processes import WorkerLost
-from headgen_plugin.desk.serving.reading import read_body
-from headgen_plugin.desk.serving.schemas import AttentionRequest, ChecksRequest, HeadlinesRequest, Status
-from headgen_plugin.desk.serving.tasks import Attending, Checking, LocalWorker, ModelWorker, Task, Writing
+from headgen_plugin.desk.serving.reading import read_body, read_bytes
+from headgen_plugin.desk.serving.schemas import (
+    AttentionRequest,
+    ChecksRequest,
+    EvidenceRequest,
+    HeadlinesRequest,
+    Status,
+)
+from headgen_plugin.desk.serving.tasks import (
+    Attending,
+    Checking,
+    LocalWorker,
+    ModelWorker,
+    Opening,
+    Placing,
+    Task,
+    Writing,
+)
+from headgen_plugin.desk.serving.uploads import FILE_TYPE, ArticlesAnswer, Upload
+from headgen_plugin.desk.stages.check.places import Evidence
 from headgen_plugin.desk.stages.results import Check, Result
 from headgen_plugin.errors import UserError
 
@@ -44,6 +61,17 @@ class Service:
             if body.checker == "model" != best:
                 raise UserError("this server has only the words checker; ask for that, or serve with --checker model")
             return await self._results(request, Checking("words" if body.checker == "words" else best), body.records())
+
+    async def evidence(self, request: Request) -> list[Evidence]:
+        with self._admitted():
+            body = await read_body(request, EvidenceRequest)
+            return await self._results(request, Placing(body.article), body.headlines)
+
+    async def articles(self, request: Request, name: str, encoding: str) -> ArticlesAnswer:
+        with self._admitted():
+            content = await read_bytes(request, FILE_TYPE, "bytes", limits.FILE_BYTES)
+            answers: list[ArticlesAnswer] = await self._results(request, Opening(), [Upload(name, content, encoding)])
+            return answers[0]
 
     async def attention(self, request: Request) -> list[Attention]:
         with self._admitted():

@@ -10,7 +10,9 @@ from headgen_plugin.desk.bundle.attention import Attention
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.serving import limits
 from headgen_plugin.desk.serving.batcher import Lane, Worker
+from headgen_plugin.desk.serving.uploads import ArticlesAnswer, Upload, articles_in
 from headgen_plugin.desk.stages.check.checker import Checker
+from headgen_plugin.desk.stages.check.places import Evidence, evidence
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.results import Check, Result
@@ -70,6 +72,24 @@ class Checking(Task):
         pairs = [(readings[item.text], item.headlines[0]) for item in items]
         checks = checker.check_readings(pairs, effort)
         return [replace(check, id=item.id) for check, item in zip(checks, items, strict=True)]
+
+
+@dataclass(frozen=True)
+class Placing(Task):
+    article: str
+
+    def lane(self, items: int) -> Lane:
+        return Lane.WORDS
+
+    def do(self, worker: "LocalWorker", items: Sequence[str], effort: Effort) -> list[Evidence]:
+        reading = worker.checkers["words"].read(Article("", self.article))
+        return [evidence(reading, headline) for headline in items]
+
+
+@dataclass(frozen=True)
+class Opening(Task):
+    def do(self, worker: "LocalWorker", items: Sequence[Upload], effort: Effort) -> list[ArticlesAnswer]:
+        return [articles_in(upload) for upload in items]
 
 
 @dataclass(frozen=True)
