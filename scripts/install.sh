@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Create .venv/ with headgen and all of its extras. It does nothing if nothing has changed.
-USAGE='[PYTHON=python3.12] [TORCH=torch==2.13.0] [HEADGEN_VENV=FOLDER] install.sh'
+# Create .venv/ with headgen and all of its extras, or with --light only what writing, checking and serving need.
+# It does nothing if nothing has changed.
+USAGE='[PYTHON=python3.12] [TORCH=torch==2.13.0] [HEADGEN_VENV=FOLDER] install.sh [--light]'
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
-(($# == 0)) || usage
+[[ $# == 0 || $* == --light ]] || usage
+light=$1
 
 DEFAULT_TORCH='torch==2.13.0'
 SUPPORTED='headgen needs Python 3.11 or 3.12'
@@ -37,7 +39,8 @@ place=$(recorded place)
 if [[ $place && ! $place -ef $VENV ]]; then
     fail "$VENV was made at $place, and its commands still point there; delete it and run this again"
 fi
-if [[ $(recorded state) == "$state" && -x $VENV/bin/python && -x $VENV/bin/headgen ]]; then
+# A full environment serves as a light one too.
+if [[ ($(recorded state) == "$state" || $(recorded state) == "$state$light") && -x $VENV/bin/python && -x $VENV/bin/headgen ]]; then
     exit 0
 fi
 
@@ -49,10 +52,17 @@ is_supported "$VENV/bin/python" || fail "$SUPPORTED, which $VENV doesn't have; d
 echo "$VENV" >"$VENV/headgen-place"
 rm -f -- "$VENV/headgen-state"
 
-# torch comes first, because the package's open range would take the newest build, with several GB of CUDA.
-read -ra torch_arguments <<<"$torch"
-run "$VENV/bin/python" -m pip install "${torch_arguments[@]}" >&2
-[[ -z $TORCH ]] || echo "$TORCH" >"$VENV/headgen-torch"
-(cd -- "$ROOT" && run "$VENV/bin/python" -m pip install --editable '.[dev]' >&2)
-echo "$state" >"$VENV/headgen-state"
+cd -- "$ROOT"
+if [[ $light ]]; then
+    "$VENV/bin/python" scripts/requirements.py light >"$VENV/headgen-light.txt"
+    run "$VENV/bin/python" -m pip install --requirement "$VENV/headgen-light.txt" >&2
+    run "$VENV/bin/python" -m pip install --no-deps --editable . >&2
+else
+    # torch comes first, because the package's open range would take the newest build, with several GB of CUDA.
+    read -ra torch_arguments <<<"$torch"
+    run "$VENV/bin/python" -m pip install "${torch_arguments[@]}" >&2
+    [[ -z $TORCH ]] || echo "$TORCH" >"$VENV/headgen-torch"
+    run "$VENV/bin/python" -m pip install --editable '.[dev]' >&2
+fi
+echo "$state$light" >"$VENV/headgen-state"
 echo "Installed. To use the commands: source $(printf %q "$VENV/bin/activate")" >&2

@@ -20,6 +20,8 @@ SLOW_FILES = {
     "test_installed_copy",
     "test_processes",
     "test_generation",
+    "test_outside",
+    "test_own_data",
 }
 
 

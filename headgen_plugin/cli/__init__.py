@@ -24,7 +24,7 @@ from headgen_plugin.cli import (
     workflows,
     write,
 )
-from headgen_plugin.errors import exit_on_user_error
+from headgen_plugin.errors import UserError, exit_on_user_error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(write.write)
@@ -56,4 +56,7 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("headgen_plugin").setLevel(logging.INFO)
     with exit_on_user_error():
-        app(prog_name="headgen")
+        try:
+            app(prog_name="headgen")
+        except ModuleNotFoundError as error:  # A light install has only what writing, checking and serving need.
+            raise UserError(f"this command needs {error.name}; in headgen's folder, run: pip install .") from error

@@ -85,12 +85,3 @@ class Ensemble(adapter.Ensemble):
     def step(self, state: list[Any], tokens: Any) -> tuple[Any, list[Any]]:
         log_probs, state = super().step(state, tokens)
         return torch.from_numpy(log_probs), state
-
-
-def quicken(network: Any, int8: bool = False) -> Any:
-    """The network itself. Its quick form is now an engine, from `adapter.network_engine`."""
-    return network
-
-
-QuickCGRU = QuickT5 = quicken
-Searchable = adapter.Network

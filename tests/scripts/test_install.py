@@ -46,6 +46,13 @@ def test_torch_comes_first_and_nothing_runs_again_until_the_requirements_change(
     assert calls(tmp_path, "python3", "-m", "venv") == [[str(clone / ".venv")]]
 
 
+def test_a_light_install_has_no_torch_and_a_full_one_may_follow_it(install, clone, tmp_path):
+    for arguments in ["--light"], ["--light"], [], ["--light"]:
+        install(*arguments)
+    light = [["--requirement", str(clone / ".venv" / "headgen-light.txt")], ["--no-deps", "--editable", "."]]
+    assert installed(tmp_path) == light + DEFAULT
+
+
 def test_a_chosen_torch_is_remembered(install, tmp_path):
     install()
     install(TORCH="torch==2.9.1 --no-index")
