@@ -27,7 +27,7 @@ from headgen_plugin.desk.stages.select import select
 from headgen_plugin.desk.stages.writer import Stages
 
 CONFIG = {"prompt": "Write a headline for this news article:", "sentence_limit": 0, "length_input": False}
-BATCH, ROUNDS = 8, 3
+BATCH, ROUNDS = 16, 3
 
 
 def stages_for(model: str, int8: bool = True) -> Stages:

@@ -13,8 +13,15 @@ def export(
     data: Annotated[Path, typer.Option("--data", metavar="DATA", help="The data directory that it was trained on.")],
     out: Annotated[Path, typer.Option(metavar="BUNDLE", help="The folder to write.")],
     half: Annotated[bool, typer.Option("--half", help="Store the weights as float16, at half the size.")] = False,
+    select: Annotated[
+        bool | None,
+        typer.Option(
+            help="Write from the sentences that hold the news, wherever they are, and not from the opening. English "
+            "only. By default it is off, unless the model was fine-tuned from a bundle that has it."
+        ),
+    ] = None,
 ) -> None:
     """Turn a checkpoint into a bundle: one folder that `headgen write` can use anywhere."""
     from headgen_plugin.lab.export.export import export
 
-    export(checkpoints, data, out, half=half)
+    export(checkpoints, data, out, half=half, select=select)

@@ -105,7 +105,7 @@ def _structure(args: Namespace) -> dict[str, Any]:
     for name, value in structure.items():
         if name not in BUNDLE_SETTINGS and getattr(args, name, value) != value:
             raise UserError(f"{args.from_bundle} has {name} = {value}; leave out --{name.replace('_', '-')}")
-    return structure
+    return structure | {"select": bundle.selects}  # Export hands it on.
 
 
 def _recipe(args: Namespace, given: set[str]) -> dict[str, Any]:

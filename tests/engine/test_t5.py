@@ -137,6 +137,7 @@ def test_a_cached_index_without_its_shards_is_downloaded_again_at_the_pinned_rev
     shutil.copytree(tiny_t5s["tied"], snapshot, ignore=shutil.ignore_patterns("*.safetensors"))
     (snapshot / "model.safetensors.index.json").write_text('{"weight_map": {"shared.weight": "model-1.safetensors"}}')
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(UserError, match="run `headgen fetch best` when there is a network; `--model fast`"):
         hub.weights_folder(model)
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from headgen_plugin.desk.engine.t5_cache import T5Source
 from headgen_plugin.desk.inputs.pipeline import PIPELINE_FILES, checked_pipeline
+from headgen_plugin.desk.stages.select import selector
 from headgen_plugin.errors import UserError
-from headgen_plugin.files import fingerprint, read_versioned, verify
+from headgen_plugin.files import checksum, fingerprint, read_versioned, verify
 
 FORMAT_VERSION = 3
 INDEX = "bundle.json"
@@ -41,8 +42,12 @@ class Bundle:
         verify(self.folder, index["checksums"], [WEIGHTS, *(GRAPH_FILES if self.engine else ())], REMEDY)
         self.arch: str = index["arch"]
         self.config: dict[str, Any] = index["config"]
+        self.selects: bool = index.get("select", False)
+        """Whether the selector finds the passage. Otherwise it is the article's opening."""
         self.weights_file = self.folder / WEIGHTS
         checksums = [index["checksums"][name] for name in (*self.pipeline.files, WEIGHTS)]
+        if self.selects:
+            checksums.append(checksum(selector.BUILT_IN / selector.WEIGHTS))
         self.fingerprint = fingerprint([self.config, *checksums])
         """Of all that decides a headline, wherever the folder lies and whatever its card says."""
 

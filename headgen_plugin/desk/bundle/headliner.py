@@ -20,7 +20,7 @@ from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.read import read
 from headgen_plugin.desk.stages.results import Result
-from headgen_plugin.desk.stages.select import select
+from headgen_plugin.desk.stages.select import Selector, select
 from headgen_plugin.desk.stages.writer import Stages, plain_checker
 from headgen_plugin.desk.text.segmenting import Segmented
 from headgen_plugin.errors import UserError
@@ -85,7 +85,8 @@ class Headliner:
         if isinstance(checker, str):
             checker = None if checker == "none" else Checker.load(checker, runtime=runtime)
         headliner._bundle = bundle
-        headliner.stages = Stages(engine, bundle.pipeline, checker, bundle.folder.resolve().name)
+        selector = Selector.load() if bundle.selects else None
+        headliner.stages = Stages(engine, bundle.pipeline, checker, bundle.folder.resolve().name, selector)
         return headliner
 
     @cached_property
@@ -140,14 +141,15 @@ class Headliner:
             raise UserError("attention takes an article and a headline as str, and attentions a list of headlines")
         limit = Options(max_chars=max_chars).max_chars
         generator, options = self.stages.generator, Options(passage=passage)
-        chosen = select(read(Article("", article), self.pipeline.language), self.pipeline, options)
+        reading = read(Article("", article), self.pipeline.language)
+        chosen = select(reading, self.pipeline, options, self.stages.selector)
         [item] = generator.inputs([chosen])
         return [attention_of(generator.engine, self.pipeline, chosen, item, headline, limit) for headline in headlines]
 
     def requests(self, articles: Sequence[Article]) -> list[Request]:
         """The articles as the model reads them."""
         readings = [read(article, self.pipeline.language) for article in articles]
-        passages = [select(reading, self.pipeline, Options()) for reading in readings]
+        passages = [select(reading, self.pipeline, Options(), self.stages.selector) for reading in readings]
         return [
             Request(passage.reading.article.id, Segmented(passage.news_first, passage.reading.cut), item)
             for passage, item in zip(passages, self.stages.generator.inputs(passages), strict=True)

@@ -39,13 +39,14 @@ class Graph:
         self._constants: dict[str, onnx.TensorProto] = {}
         self._inputs: list[onnx.ValueInfoProto] = []
         self._outputs: list[onnx.ValueInfoProto] = []
+        self._output_names: dict[Value, str] = {}
 
     def input(self, name: str, *shape: int | str, dtype: Any = np.float32) -> Value:
         self._inputs.append(helper.make_tensor_value_info(name, _element_type(dtype), shape))
         return name
 
     def output(self, name: str, value: Value) -> None:
-        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        self._output_names[value] = name
         self._outputs.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> Value:
@@ -85,6 +86,9 @@ class Graph:
         return self.op("Mul", unscaled, rows.scales)
 
     def serialize(self, name: str) -> bytes:
+        for node in self._nodes:  # An Identity node would copy each output.
+            for names in node.input, node.output:
+                names[:] = [self._output_names.get(each, each) for each in names]
         graph = helper.make_graph(self._nodes, name, self._inputs, self._outputs, list(self._constants.values()))
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION).SerializeToString()

@@ -6,7 +6,7 @@ import numpy as np
 
 from headgen_plugin.desk.engine.session import Runtime
 from headgen_plugin.desk.engine.t5_cache import T5Source
-from headgen_plugin.desk.engine.t5_runner import T5Runner, log_softmax
+from headgen_plugin.desk.engine.t5_runner import T5Runner
 from headgen_plugin.desk.text.subwords import END, PAD
 from headgen_plugin.desk.text.t5_subwords import MODEL_FILE, SHIFT, T5Subwords
 from headgen_plugin.errors import UserError
@@ -34,12 +34,15 @@ class Pretrained:
 
     def first_word_probabilities(self, prompts: Sequence[str], words: Sequence[str]) -> np.ndarray:
         """[prompts, words]: how likely each answer is to start with each word, given that it starts with one."""
-        firsts = [self.subwords.encode(word)[0] - SHIFT for word in words]
+        firsts = [self.subwords.encode(word)[0] for word in words]
         if len(set(firsts)) < len(words):
             raise UserError(f"this model's vocabulary can't tell {' and '.join(words)} apart by their first subword")
-        table, logits = self.runner.embeddings, [np.zeros((0, len(words)), np.float32)]
+        table, log_probs = self.runner.embeddings, [np.zeros((0, len(words)), np.float32)]
         for start in range(0, len(prompts), _BATCH):
             batch = [np.array([*self.subwords.encode(prompt), END]) for prompt in prompts[start : start + _BATCH]]
             state = self.runner.encode((table[tokens - SHIFT] for tokens in batch), list(map(len, batch)))
-            logits.append(self.runner.step(state, table[[PAD - SHIFT] * len(batch)])[0][:, firsts])
-        return np.exp(log_softmax(np.concatenate(logits)))
+            log_probs.append(
+                self.runner.step(state, table[[PAD - SHIFT] * len(batch)], len(self.subwords))[0][:, firsts]
+            )
+        found = np.concatenate(log_probs)
+        return np.exp(found - np.logaddexp.reduce(found, axis=1, keepdims=True))

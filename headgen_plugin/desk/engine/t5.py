@@ -7,7 +7,7 @@ import numpy as np
 
 from headgen_plugin.desk.engine.interface import TooWide
 from headgen_plugin.desk.engine.length import waves
-from headgen_plugin.desk.engine.t5_runner import T5Runner, T5State, log_softmax
+from headgen_plugin.desk.engine.t5_runner import T5Runner, T5State
 from headgen_plugin.desk.inputs.extras import Extra
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
 from headgen_plugin.desk.text.subwords import PAD
@@ -59,9 +59,8 @@ class T5Engine:
         return State(self.runner.encode(articles, lengths), max_chars, np.zeros(len(inputs), dtype=np.int64))
 
     def step(self, state: State, tokens: np.ndarray) -> tuple[np.ndarray, State]:
-        logits, _, state = self._run(state, tokens)
-        # fairseq's first id, which T5 lacks, is as unlikely as padding. T5's sentinels lie beyond the last.
-        return log_softmax(np.concatenate([logits[:, :SHIFT], logits[:, : len(self.widths) - SHIFT]], axis=1)), state
+        log_probs, _, state = self._run(state, tokens)
+        return log_probs, state
 
     def reorder(self, state: State, rows: np.ndarray) -> State:
         t5 = state.t5.select(rows)
@@ -92,5 +91,5 @@ class T5Engine:
         if self.config["length_input"]:
             # A matrix product would round differently for one row than for several.
             embedded += (waves(written, state.limit)[:, None] * self.weights["length.project.weight"]).sum(2)
-        logits, attention, t5 = self.runner.step(state.t5, embedded)
-        return logits, attention, State(t5, state.limit, written)
+        log_probs, attention, t5 = self.runner.step(state.t5, embedded, len(self.widths))
+        return log_probs, attention, State(t5, state.limit, written)

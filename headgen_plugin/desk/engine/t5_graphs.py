@@ -9,6 +9,7 @@ import numpy as np
 from headgen_plugin.desk.engine.graph import Graph, Quantized, Stored, Value
 from headgen_plugin.desk.engine.session import Graphs
 from headgen_plugin.desk.engine.t5_layout import ACTIVATIONS, OUTPUT, T5Layout, position_table
+from headgen_plugin.desk.text.t5_subwords import SHIFT
 
 SCALES = ".scales"
 """Ends the name of the file with a matrix's scales."""
@@ -50,7 +51,7 @@ class _T5(Graph):
         return self.serialize("encode")
 
     def step(self) -> bytes:
-        """From each hypothesis's embedded last token to the logits of its next."""
+        """From each hypothesis's embedded last token to the log-probabilities of its next, over `size` of headgen's ids."""
         layout, states = self.layout, self.input("embedded", "R", self.layout.width)
         bias = self._position_bias("decoder", self.input("buckets", 1, "T+1", dtype=np.int64))
         self.input("parents", "R", dtype=np.int64)
@@ -63,7 +64,11 @@ class _T5(Graph):
             states = self._feed_forward(states, f"decoder.block.{block}.layer.2")
             looks.append(weights)
         logits = self._product(self._normed(states, "decoder.final_layer_norm"), OUTPUT)
-        self.output("logits", self.op("Mul", logits, layout.width**-0.5) if layout.scales_output else logits)
+        logits = self.op("Mul", logits, layout.width**-0.5) if layout.scales_output else logits
+        # fairseq's first id, which T5 lacks, is as unlikely as padding. T5's sentinels lie beyond the last.
+        ends = [SHIFT], self.op("Sub", self.input("size", 1, dtype=np.int64), SHIFT)
+        logits = self.op("Concat", *(self.op("Slice", logits, [0], end, [1]) for end in ends), axis=1)
+        self.output("log_probs", self.op("LogSoftmax", logits))
         # The later layers look at the word that is being written, and the earlier ones all over the article.
         later = [self.op("Slice", weights, [0], [1], [0]) for weights in looks[len(looks) // 2 :]]
         self.output("attention", self.op("ReduceMean", self.op("Concat", *later, axis=0), [0, 1], keepdims=0))

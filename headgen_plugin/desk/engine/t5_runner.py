@@ -1,4 +1,4 @@
-"""A converted T5's two graphs: embedded articles in, and the logits of one step at a time out."""
+"""A converted T5's two graphs: embedded articles in, and one step's distributions at a time out."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -83,16 +83,11 @@ class T5Runner:
         beams = Beams.of(np.ones(count, dtype=np.int64), _LEAST_WIDTH)
         return T5State(kept, beams, {name: nothing for name, _ in layers}, np.arange(count))
 
-    def step(self, state: T5State, embedded: np.ndarray) -> tuple[np.ndarray, np.ndarray, T5State]:
-        """The logits [R, vocabulary], the first hypothesis's attention [S], and the next state."""
+    def step(self, state: T5State, embedded: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray, T5State]:
+        """The log-probabilities [R, size], the first hypothesis's attention [S], and the next state."""
         buckets = self.layout.bucket(np.arange(-state.steps, 1)[None], bidirectional=False)
         rows = {"parents": state.parents, "grid": state.beams.grid, "cells": state.beams.cells}
-        outputs = self._step(state.articles | state.written | rows | {"embedded": embedded, "buckets": buckets})
+        inputs = {"embedded": embedded, "buckets": buckets, "size": np.array([size])}
+        outputs = self._step(state.articles | state.written | rows | inputs)
         state.written.update({name: outputs[f"next_{name}"] for name in state.written})
-        return outputs["logits"], outputs["attention"][0], state._replace(parents=np.arange(len(embedded)))
-
-
-def log_softmax(logits: np.ndarray) -> np.ndarray:
-    shifted = logits - logits.max(1, keepdims=True)
-    shifted -= np.log(np.exp(shifted).sum(1, keepdims=True))
-    return shifted
+        return outputs["log_probs"], outputs["attention"][0], state._replace(parents=np.arange(len(embedded)))

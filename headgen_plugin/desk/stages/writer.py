@@ -13,15 +13,23 @@ from headgen_plugin.desk.stages.pool import Passage, Pool
 from headgen_plugin.desk.stages.rank import Checks, next_to_check, rank
 from headgen_plugin.desk.stages.read import Reading, read
 from headgen_plugin.desk.stages.results import Check, Result
-from headgen_plugin.desk.stages.select import select
+from headgen_plugin.desk.stages.select import Selector, select
 from headgen_plugin.errors import UserError
 
 
 class Stages:
     """Takes articles through the stages with one model. `name` is the model's, for the results."""
 
-    def __init__(self, engine: Engine, pipeline: TextPipeline, checker: Checker | None, name: str = "") -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        pipeline: TextPipeline,
+        checker: Checker | None,
+        name: str = "",
+        selector: Selector | None = None,
+    ) -> None:
         self.pipeline = pipeline
+        self.selector = selector
         self.generator = Generator(engine, pipeline)
         self.checker = checker
         self.name = name
@@ -35,9 +43,10 @@ class Stages:
     ) -> list[Result]:
         """One result per article. `inputs` are the articles' openings as the model reads them, if already made."""
         language, lexicon = self.pipeline.language, self.generator.search.lexicon
+        selector = None if inputs else self.selector
         with pausing(effort.between_steps):
             readings = [read(each, language) if isinstance(each, Article) else each for each in articles]
-            passages = [select(reading, self.pipeline, options) for reading in readings]
+            passages = [select(reading, self.pipeline, options, selector) for reading in readings]
             pools = self.generator.generate(passages, options, effort, inputs)
             checks = check(self.checker, passages, pools, options, effort)
             return [rank(*found, options, lexicon, self.name) for found in zip(passages, pools, checks, strict=True)]

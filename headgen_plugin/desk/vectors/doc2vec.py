@@ -5,11 +5,12 @@ replaced by its expected value, and the sentence's vector takes a few full gradi
 are frozen, so all that involves them is computed once, before the steps.
 """
 
-from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from safetensors.numpy import load_file, save
@@ -24,7 +25,7 @@ EXACT_STEPS = (0, 2, 8)
 MAX_WORDS = 160
 """Of one sentence. The steps are sized for sentences, and would overshoot on a page without a full stop."""
 LENGTH_MULTIPLE = 4
-BATCH = 48
+BATCH = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,16 +70,11 @@ class Doc2Vec:
         alone, NumPy multiplies a stack one matrix at a time, and a product over several sentences is made in float64.
         """
         known = [[self.rows[word] for word in words if word in self.rows][:MAX_WORDS] for words in sentences]
-        by_width = defaultdict(list)
-        for index, rows in enumerate(known):
-            if rows:
-                by_width[len(rows) + -len(rows) % LENGTH_MULTIPLE].append(index)
+        order = sorted((index for index, rows in enumerate(known) if rows), key=lambda index: len(known[index]))
         vectors = np.zeros((len(sentences), self.dim), dtype=np.float16)
-        for width, indices in by_width.items():
-            for start in range(0, len(indices), BATCH):
-                batch = indices[start : start + BATCH]
-                padded = np.array([known[i] + [-1] * (width - len(known[i])) for i in batch])
-                vectors[batch] = self._descend(padded, exact_steps)
+        for start in range(0, len(order), BATCH):
+            batch = order[start : start + BATCH]
+            vectors[batch] = self._descend(self._stacks([known[index] for index in batch]), exact_steps)
         return vectors
 
     @cached_property
@@ -93,29 +89,42 @@ class Doc2Vec:
         _, noise, weighted_noise = self._noise
         return np.linalg.eigh(noise @ weighted_noise)[1][:, -1].copy()
 
-    def _descend(self, rows: np.ndarray, exact_steps: Container[int]) -> np.ndarray:
-        """Vectors [B, D] for word rows [B, L], padded with -1."""
-        keep = self.keep[rows] * (rows >= 0)
-        neighbours = self._neighbours(keep)
-        # A position's hidden layer is the mean of its neighbours and the sentence vector: context + share * vector.
-        share = 1 / (1 + neighbours.sum(2, keepdims=True))
-        context = (neighbours * share) @ self.word_vectors[rows].astype(np.float32)
-        targets = self.output_vectors[rows].astype(np.float32)
-        noise, wide_noise, weighted_noise = self._noise
-        target_scores = np.einsum("bld,bld->bl", context, targets)[..., None]
-        false_hits = _FalseHits(context @ noise, keep, share[..., 0])
-        rate, stiffest = self.total_rate / STEPS, self._stiffest
-        noise_bends = (stiffest @ wide_noise) * (weighted_noise @ stiffest)
-        target_bends = share[..., 0] * (targets @ stiffest.astype(np.float32)) ** 2
-        vector = np.zeros((len(rows), self.dim), dtype=np.float32)
+    def _stacks(self, sentences: Sequence[list[int]]) -> list["_Stack"]:
+        """For sentences of word rows, sorted by length."""
+        stacks, start = [], 0
+        for _, group in groupby((rows + [-1] * (-len(rows) % LENGTH_MULTIPLE) for rows in sentences), len):
+            rows = np.array(list(group))
+            keep = self.keep[rows] * (rows >= 0)
+            neighbours = self._neighbours(keep)
+            # A position's hidden layer is the mean of its neighbours and the sentence vector: context + share * vector.
+            share = 1 / (1 + neighbours.sum(2))
+            context = (neighbours * share[..., None]) @ self.word_vectors[rows].astype(np.float32)
+            targets = self.output_vectors[rows].astype(np.float32)
+            scores = np.einsum("bld,bld->bl", context, targets), context @ self._noise[0]
+            stacks.append(_Stack(slice(start, start + len(rows)), keep, share, targets, *scores))
+            start += len(rows)
+        return stacks
+
+    def _descend(self, stacks: Sequence["_Stack"], exact_steps: Container[int]) -> np.ndarray:
+        """The vectors [B, D] of the stacks' sentences."""
+        _, noise, weighted_noise = self._noise
+        rate, stiffest, false_hits = self.total_rate / STEPS, self._stiffest, _FalseHits(stacks)
+        noise_bends = (stiffest @ noise) * (weighted_noise @ stiffest)
+        target_bends = [stack.share * (stack.targets @ stiffest.astype(np.float32)) ** 2 for stack in stacks]
+        vector, gradient = np.zeros((2, stacks[-1].rows.stop, self.dim), dtype=np.float32)
         for step in range(STEPS):
-            fits = np.tanh((target_scores + share * (targets @ vector[..., None]))[..., 0] / 2)
-            misses = keep * (1 - fits) / 2
-            hits = false_hits.at((vector @ wide_noise).astype(np.float32), step in exact_steps)
-            gradient = (misses[:, None] @ targets)[:, 0] - (hits @ weighted_noise).astype(np.float32)
-            if step in exact_steps:
+            hits = false_hits.at((vector @ noise).astype(np.float32), step in exact_steps)
+            bend = false_hits.slope @ noise_bends if step in exact_steps else None
+            for stack, bends in zip(stacks, target_bends, strict=True):
+                moved = stack.share * (stack.targets @ vector[stack.rows, :, None])[..., 0]
+                fits = np.tanh((stack.target_scores + moved) / 2)
+                misses = stack.keep * (1 - fits) / 2
+                gradient[stack.rows] = (misses[:, None] @ stack.targets)[:, 0]
+                if bend is not None:
+                    bend[stack.rows] += (misses * (1 + fits) / 2 * bends).sum(1)
+            gradient -= (hits.astype(np.float64) @ weighted_noise).astype(np.float32)
+            if bend is not None:
                 # A long sentence at a high rate would overshoot that way, so there a step stops at Newton's.
-                bend = false_hits.slope @ noise_bends + (misses * (1 + fits) / 2 * target_bends).sum(1)
                 excess = 1 - 1 / np.maximum(1, rate * bend)
             gradient -= np.outer(excess * (gradient @ stiffest), stiffest).astype(np.float32)
             vector += rate * gradient
@@ -129,33 +138,55 @@ class Doc2Vec:
         return (reach + reach.swapaxes(1, 2)) * keep[:, None, :]
 
 
+class _Stack(NamedTuple):
+    """B sentences padded to the same length L, with all that is known of them before the steps."""
+
+    rows: slice
+    """Their places in the batch."""
+    keep: np.ndarray
+    share: np.ndarray
+    targets: np.ndarray
+    """[B, L, D] each word's output vector."""
+    target_scores: np.ndarray
+    noise_scores: np.ndarray
+    """[B, L, K]."""
+
+
 class _FalseHits:
     """For each noise word k, Σ_l keep_l sigmoid(score_lk + share_l u_k), where u is its product with the vector.
 
     Its L x K sigmoids are most of the work. It is smooth in u, so between exact steps its Taylor series stands in.
     """
 
-    def __init__(self, scores: np.ndarray, keep: np.ndarray, share: np.ndarray) -> None:
-        self.scores, self.share = scores, share[..., None]
+    def __init__(self, stacks: Sequence[_Stack]) -> None:
+        self.stacks = stacks
         # The series turns back up about this far below its centre, and would drive the vector away for ever.
-        self.reach = keep.sum(1, keepdims=True) / (keep * share).sum(1, keepdims=True)
-        self.moments = np.stack([keep, keep * share, keep * share**2], axis=1)
+        self.reach = np.concatenate([each.keep.sum(1) / (each.keep * each.share).sum(1) for each in stacks])[:, None]
 
     def at(self, u: np.ndarray, exact: bool) -> np.ndarray:
         if exact:
-            self._expand(u)
-        change = np.clip(u - self.centre, -self.reach, self.reach)
-        return self.value + change * (self.slope + change * self.bend)
+            self.centre = u
+            self.value, self.slope, self.bend = np.hstack([_expand(each, u[each.rows]) for each in self.stacks])
+            return self.value
+        change = u - self.centre
+        np.minimum(np.maximum(change, -self.reach, out=change), self.reach, out=change)
+        hits = change * self.bend
+        hits += self.slope
+        hits *= change
+        hits += self.value
+        return hits
 
-    def _expand(self, u: np.ndarray) -> None:
-        sigmoids = self.share * -u[:, None]
-        sigmoids -= self.scores
-        with np.errstate(over="ignore"):
-            np.exp(sigmoids, out=sigmoids)
-        sigmoids += 1
-        np.divide(1, sigmoids, out=sigmoids)
-        first, powers = self.moments @ sigmoids, sigmoids * sigmoids
-        second = self.moments[:, 1:] @ powers
-        third = self.moments[:, 2:] @ np.multiply(powers, sigmoids, out=powers)
-        self.centre, self.value, self.slope = u, first[:, 0], first[:, 1] - second[:, 0]
-        self.bend = (first[:, 2] - 3 * second[:, 1]) / 2 + third[:, 0]
+
+def _expand(stack: _Stack, u: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The first three terms of the series around `u`, each [B, K]."""
+    moments = np.stack([stack.keep, stack.keep * stack.share, stack.keep * stack.share**2], axis=1)
+    sigmoids = stack.share[..., None] * -u[:, None]
+    sigmoids -= stack.noise_scores
+    with np.errstate(over="ignore"):
+        np.exp(sigmoids, out=sigmoids)
+    sigmoids += 1
+    np.divide(1, sigmoids, out=sigmoids)
+    first, powers = moments @ sigmoids, sigmoids * sigmoids
+    second = moments[:, 1:] @ powers
+    third = moments[:, 2:] @ np.multiply(powers, sigmoids, out=powers)
+    return first[:, 0], first[:, 1] - second[:, 0], (first[:, 2] - 3 * second[:, 1]) / 2 + third[:, 0]

@@ -12,6 +12,7 @@ from torch import Tensor
 from headgen_plugin.desk.bundle.folder import CARD, FORMAT_VERSION, INDEX, WEIGHTS
 from headgen_plugin.desk.inputs.extras import PARSED
 from headgen_plugin.desk.inputs.pipeline import FREQUENCIES_FILE
+from headgen_plugin.desk.text.languages import ENGLISH
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import StagedFolder, checksum, read_json
 from headgen_plugin.lab.export.card import model_card
@@ -21,8 +22,13 @@ from headgen_plugin.lab.nn.build import read_config
 from headgen_plugin.lab.prepare.directory import DataDirectory
 
 
-def export(paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = False) -> None:
-    """Several checkpoints of one run are averaged. `half` stores the weights as float16."""
+def export(
+    paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = False, select: bool | None = None
+) -> None:
+    """Several checkpoints of one run are averaged. `half` stores the weights as float16.
+
+    With `select` the bundle writes from the sentences that the selector finds. None follows the bundle that was tuned.
+    """
     data, checkpoints = DataDirectory(data_folder), [Checkpoint(path) for path in paths]
     data.pipeline.require_encoder()
     for checkpoint in checkpoints:
@@ -30,6 +36,9 @@ def export(paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = 
         if checkpoint.args.get("language_model"):
             raise UserError(f"{checkpoint.path} is a language model; train on from it with --decoder-from")
     last = checkpoints[-1]
+    select = last.args.get("select", False) if select is None else select
+    if select and data.pipeline.language != ENGLISH:
+        raise UserError(f"the selector reads only English, and {data_folder} is in another language; use --no-select")
     network = last.network(data.pipeline)
     network.load_weights(_average(checkpoints), last.path)
     network = network.portable()
@@ -54,7 +63,7 @@ def export(paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = 
     # An architecture from another package names it, so that an error can say what to install.
     package = {"arch_package": last.args["arch_package"]} if last.args.get("arch_package") else {}
     index = {"format_version": FORMAT_VERSION, "arch": last.args["arch"], "config": asdict(network.config) | package}
-    write_index(staged.path, index | {"checksums": checksums}, network.config)
+    write_index(staged.path, index | {"select": select, "checksums": checksums}, network.config)
     staged.publish()
 
 
