@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Install, write headlines with a ready model, then fine-tune it on examples/ with the stock fairseq commands.
+# Install, write and check headlines with a ready model, then fine-tune one on examples/ with the stock fairseq commands.
+# It writes with best, if that can be fetched, and fine-tunes fast. A model that is named does both.
 USAGE='demo.sh [fast|best|BUNDLE]'
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 [[ $# -le 1 && $1 != -* ]] || usage
 
-model=${1:-fast} examples=$ROOT/examples
+model=${1:-best} student=${1:-fast} checker=words examples=$ROOT/examples
 "$ROOT/scripts/install.sh"
 mkdir -p -- "$ROOT/work"
 work=$(mktemp -d "$ROOT/work/demo.XXXX")
@@ -35,13 +36,33 @@ quietly() {
     fi
 }
 
+if [[ $model == best ]]; then
+    echo "== Fetching best. To do without it, run: demo.sh fast"
+    if run headgen fetch best; then
+        checker=model
+    else
+        echo "best can't be fetched, so this goes on with fast."
+        model=fast student=fast
+    fi
+    echo
+elif [[ $model == fast ]]; then
+    printf 'This uses fast, and downloads no model.\n\n'
+fi
+
 echo "== Headlines for three fictional articles"
 head -n 3 -- "$examples/valid.jsonl" >"$work/articles.jsonl"
 save "$work/articles.hyp" run headgen write "$work/articles.jsonl" --model "$model" --max-chars 60
 show "$work/articles.jsonl" headgen "$work/articles.hyp"
 
-printf '\n== Fine-tuning on examples/train.jsonl\n'
-quietly "$ROOT/scripts/finetune.sh" "$model" "$examples" "$work"
+printf '\n== Checking two headlines against an article\n\n'
+cat -- "$examples/trial.txt"
+for headline in 'Treasurer stole £62,000 from rowing club' 'Treasurer denies stealing £62,000 from rowing club'; do
+    echo
+    run headgen check "$examples/trial.txt" --headline "$headline" --checker $checker
+done
+
+printf '\n== Fine-tuning %s on examples/train.jsonl\n' "$student"
+quietly "$ROOT/scripts/finetune.sh" "$student" "$examples" "$work"
 quietly save "$work/test.log" run fairseq-generate "$work/data" --user-dir "$(headgen plugin-dir)" --task dual_source \
     --path "$work/checkpoints/checkpoint_best.pt" --grounding --well-formed
 quietly save "$work/test.hyp" run headgen collect "$work/test.log" --data "$work/data"

@@ -14,6 +14,7 @@ from headgen_plugin.desk.bundle.headliner import Form, Request
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.engine.interface import Engine, TooWide, pause
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
+from headgen_plugin.desk.stages.generate.generator import Generator
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Passage
 from headgen_plugin.desk.stages.read import Reading
@@ -122,7 +123,7 @@ def attend(
 ) -> Attention:
     """What a network attends to at each word of `headline`. `request` was made from `text`."""
     passage = Passage(Reading(Article(request.id, text), *request.article, pipeline.language), ())
-    return attention_of(Ensemble([network]), pipeline, passage, request.input, headline, max_chars)
+    return attention_of(Generator(Ensemble([network]), pipeline), passage, request.input, headline, max_chars)
 
 
 class Writer:

@@ -13,4 +13,4 @@ run headgen prepare --train "$corpus"/train.* --valid "$corpus"/valid.* --out "$
 headgen train-step "$work" sent2vec_t5 --pretrained $pretrained --sentence-limit 6 \
     --lr 0.001 --lr-scheduler polynomial_decay --warmup-updates 15 --total-num-update $updates --max-update $updates \
     --save-interval-updates 40 --max-valid-steps 1 --log-interval 10
-run headgen export "$work/checkpoints/checkpoint_last.pt" --data "$work/data" --out "$work/bundle" --half
+run headgen export "$work/checkpoints/checkpoint_last.pt" --data "$work/data" --out "$work/bundle" --half --select

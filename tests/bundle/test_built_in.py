@@ -1,20 +1,24 @@
 """The models in the package. `best` needs its base model to run, so only its files are checked here."""
 
+import json
+import re
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from headgen_plugin import Headliner
 from headgen_plugin.desk.bundle.folder import CARD, Bundle
 from headgen_plugin.lab.evaluation.rouge import Rouge
+from tests.bundle.stored import headgen
 from tests.fairseq_layer.commands import examples
 
 RECORDS = examples("train")
 WITHOUT_EXTRAS = """
 import sys
-sys.modules.update(dict.fromkeys(["transformers", "peft", "huggingface_hub", "fairseq", "trafilatura", "pyarrow"]))
+sys.modules.update(dict.fromkeys(["torch", "transformers", "gensim", "fairseq", "matplotlib", "pyarrow", "onnx"]))
 from headgen_plugin.cli import main
 main()
 """
@@ -39,15 +43,18 @@ def test_fast_beats_the_lead_on_articles_that_it_never_saw_with_no_network(monke
     assert ours > lead
 
 
-def test_fast_needs_no_extra():
+def test_fast_needs_neither_torch_nor_an_extra():
     article = RECORDS[0]["article"]
     command = [sys.executable, "-c", WITHOUT_EXTRAS, "write"]
     done = subprocess.run(command, input=article, capture_output=True, text=True, check=True)
     assert done.stdout == Headliner.load().write(article).headline + "\n"
 
 
-def test_best_without_its_extra_names_it():
-    command = [sys.executable, "-c", WITHOUT_EXTRAS, "write", "--model", "best"]
-    done = subprocess.run(command, input=RECORDS[0]["article"], capture_output=True, text=True)
-    assert (done.returncode, done.stdout) == (2, "")
-    assert "t5" in done.stderr and "Traceback" not in done.stderr
+def test_offline_auto_is_fast_and_best_says_what_to_do(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    story = Path(__file__).parents[2] / "examples" / "story.txt"
+    written = headgen("write", story, "--model", "auto", "--format", "jsonl")
+    assert json.loads(written.out)["model"] == "fast"
+    assert written.err.count("headgen fetch best") == 1
+    assert "when there is a network; `--model fast`" in headgen("write", story, "--model", "best", status=2).err
+    assert re.search(r"4\.1 GB.*can't download", headgen("fetch", "best", status=2).err, re.DOTALL)

@@ -10,6 +10,7 @@ import numpy as np
 
 from headgen_plugin.desk.engine.interface import Engine
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
+from headgen_plugin.desk.stages.generate.generator import Generator
 from headgen_plugin.desk.stages.pool import Passage
 from headgen_plugin.desk.text.spans import Span, chunks
 from headgen_plugin.desk.text.subwords import END
@@ -42,10 +43,11 @@ class Attention:
 
 
 def attention_of(
-    engine: Engine, pipeline: TextPipeline, passage: Passage, item: Input, headline: str, max_chars: int | None
+    generator: Generator, passage: Passage, item: Input, headline: str, max_chars: int | None
 ) -> Attention:
     """Teacher-force `headline` on `item`, which was made from `passage`."""
-    sentences, written = passage.news_first, chunks(headline)
+    engine, pipeline = generator.engine, generator.pipeline
+    sentences, written = generator.sentences(passage), chunks(headline)
     if not sentences or not written:
         return Attention("none", [], [], [])
     # The model wrote it in the article's letter case, whatever case it was given afterwards.

@@ -144,15 +144,16 @@ class Headliner:
         reading = read(Article("", article), self.pipeline.language)
         chosen = select(reading, self.pipeline, options, self.stages.selector)
         [item] = generator.inputs([chosen])
-        return [attention_of(generator.engine, self.pipeline, chosen, item, headline, limit) for headline in headlines]
+        return [attention_of(generator, chosen, item, headline, limit) for headline in headlines]
 
     def requests(self, articles: Sequence[Article]) -> list[Request]:
         """The articles as the model reads them."""
         readings = [read(article, self.pipeline.language) for article in articles]
         passages = [select(reading, self.pipeline, Options(), self.stages.selector) for reading in readings]
+        generator = self.stages.generator
         return [
-            Request(passage.reading.article.id, Segmented(passage.news_first, passage.reading.cut), item)
-            for passage, item in zip(passages, self.stages.generator.inputs(passages), strict=True)
+            Request(passage.reading.article.id, Segmented(generator.sentences(passage), passage.reading.cut), item)
+            for passage, item in zip(passages, generator.inputs(passages), strict=True)
         ]
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from headgen_plugin.desk.text.terms import contains, stems
+from headgen_plugin.desk.text.bans import Bans
+from headgen_plugin.desk.text.terms import stems
 from headgen_plugin.errors import UserError
 
 Case = Literal["model", "sentence", "title"]
@@ -70,9 +71,8 @@ class Options:
                 f"{self.max_chars}; require less or raise the limit"
             )
         for phrase in self.require:
-            for banned in self.ban:
-                if contains(stems(phrase), stems(banned)):
-                    raise UserError(f"{phrase!r} is required but {banned!r} is banned; drop one of them")
+            for banned in Bans(self.ban).found_in(phrase) if self.ban else ():
+                raise UserError(f"{phrase!r} is required but {banned!r} is banned; drop one of them")
 
 
 def _phrases(name: str, given: Iterable[str]) -> tuple[str, ...]:
