@@ -1,37 +1,64 @@
-"""Beam search of `headgen_baseline` beside Marian and fairseq's generator: python benchmarks/decoding.py PYMARIAN.
+"""Beam search of `headgen_baseline` beside Marian and fairseq's generator: decoding.py PYMARIAN CHECKOUT.
 
-PYMARIAN is that command, in an environment of its own. All three search with the same weights, on one thread.
+PYMARIAN is that command, in an environment of its own, and CHECKOUT is release 66bd2c3. All search with the same
+weights, on one thread, and are timed by their use of the CPU.
 """
 
 import sys
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import numpy as np
 import torch
 from fairseq.data import Dictionary
 from fairseq.sequence_generator import SequenceGenerator
 from marian import Marian
-from timing import race, timed
+from timing import Run, cpu_seconds, in_checkout, race, timed
 
 from headgen_plugin.desk.inputs.pipeline import ModelInput
 from headgen_plugin.desk.stages.generate.beam import BeamSettings, beam_search
 from headgen_plugin.desk.text.subwords import END, PAD
-from headgen_plugin.lab.adapter import Ensemble, Form
+from headgen_plugin.lab.export.graphs import cgru_in_memory
 from headgen_plugin.lab.nn.batch import collate
 from headgen_plugin.lab.nn.model import HeadlineModel
 from headgen_plugin.models.wrapper import FairseqCGRU
 
-SIZES = {"fast's size": (192, 192, 8000, 256), "The thesis's size": (500, 1000, 10_000, 64)}
+SIZES = {"fast's size": (192, 192, 8000, 128), "The thesis's size": (500, 1000, 10_000, 32)}
 """Embeddings, hidden layer, vocabulary, and sentences a round."""
-SOURCE, STEPS, BEAM, BATCH, ROUNDS = 36, 12, 5, 32, 5
+SOURCE, STEPS, BEAM, BATCH, ROUNDS = 36, 12, 5, 32, 3
 Search = Callable[[list[ModelInput]], list[list[int]]]
+RELEASE = """
+import numpy as np, torch
+from decoding import BATCH, END, HeadlineModel, ModelInput, our_search
+from headgen_plugin.nn.config import InputSizes, ModelConfig
+torch.set_num_threads(1)
+saved = torch.load({file!r})
+network = HeadlineModel(ModelConfig(**saved["config"]), InputSizes([1] * {size}, 1, 0, None))
+network.load_state_dict(saved["weights"])
+inputs = [ModelInput([*row, END], np.zeros((0, 1))) for row in saved["sources"]]
+torch.set_grad_enabled(False)
+search = our_search(network.eval(), {size}, {form!r})
+def work():
+    for start in range(0, len(inputs), BATCH):
+        search(inputs[start : start + BATCH])
+"""
 
 
-def our_search(network: HeadlineModel, size: int, form: Form) -> Search:
+def released_search(checkout: Path, network: HeadlineModel, sources: list[list[int]], file: Path, form: str) -> Run:
+    torch.save({"config": asdict(network.config), "weights": network.state_dict(), "sources": sources}, file)
+    return in_checkout(checkout, RELEASE.format(size=network.decoder.output.out_features, file=str(file), form=form))
+
+
+def our_search(network: HeadlineModel, size: int, int8: bool) -> Search:
+    pipeline = SimpleNamespace(subwords=SimpleNamespace(widths=[1] * size))
     # The last step can only end a hypothesis, as in fairseq's generator.
-    model, settings = Ensemble([network], form=form), BeamSettings(END, PAD, size, BEAM, 0.0, STEPS - 1)
+    model, settings = (
+        cgru_in_memory(network, pipeline, int8, threads=1),
+        BeamSettings(END, PAD, size, BEAM, 0.0, STEPS - 1),
+    )
     return lambda batch: [list(outcome.finished[0].tokens) for outcome in beam_search(model, batch, settings)]
 
 
@@ -61,14 +88,14 @@ def check(marian: Marian, network: HeadlineModel, inputs: list[ModelInput], targ
 
 
 @torch.inference_mode()
-def compare(title: str, marian: Marian, size: int, count: int) -> None:
+def compare(title: str, marian: Marian, size: int, count: int, checkout: Path) -> None:
     draw, network = np.random.default_rng(1), marian.as_headgen()
     sources = draw.integers(4, size, (count, SOURCE)).tolist()
     inputs = [ModelInput([*row, END], np.zeros((0, 1))) for row in sources]
     searches = {
         "fairseq's generator": fairseq_search(network, size),
-        "headgen": our_search(network, size, "quick"),
-        "headgen, int8": our_search(network, size, "int8"),
+        "headgen": our_search(network, size, False),
+        "headgen, int8": our_search(network, size, True),
     }
     found: dict[str, list[list[int]]] = {}
 
@@ -79,7 +106,9 @@ def compare(title: str, marian: Marian, size: int, count: int) -> None:
     def run(name: str) -> None:
         found[name] = [row for start in range(0, count, BATCH) for row in searches[name](inputs[start : start + BATCH])]
 
-    runs = {"Marian": theirs} | {name: timed(lambda name=name: run(name)) for name in searches}
+    runs = {"Marian": theirs} | {name: timed(lambda name=name: run(name), cpu_seconds) for name in searches}
+    for form in "quick", "int8":
+        runs[f"66bd2c3, {form}"] = released_search(checkout, network, sources, marian.folder / f"{form}.pt", form)
     race(title, runs, count, "Sentences", ROUNDS, rivals=2)
     # Marian's last step writes one more word where the others write </s>.
     steps = {name: {len(row) + (name != "Marian") for row in rows} for name, rows in found.items()}
@@ -90,9 +119,9 @@ def compare(title: str, marian: Marian, size: int, count: int) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     torch.set_num_threads(1)
     for title, (embed, hidden, size, count) in SIZES.items():
         with TemporaryDirectory() as folder:
-            compare(title, Marian(sys.argv[1], Path(folder), embed, hidden, size), size, count)
+            compare(title, Marian(sys.argv[1], Path(folder), embed, hidden, size), size, count, Path(sys.argv[2]))

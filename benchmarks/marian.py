@@ -1,12 +1,12 @@
 """Marian's Nematus model, and the same weights as `headgen_baseline`."""
 
-import re
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
+from timing import cpu_seconds
 
 from headgen_plugin.desk.text.subwords import END, PAD
 from headgen_plugin.lab.nn.config import InputSizes, ModelConfig
@@ -41,12 +41,15 @@ class Marian:
         return [list(map(float, line.partition("WordScores=")[2].split())) for line in output.splitlines()]
 
     def decode(self, sources: Rows, steps: int, beam: int, batch: int) -> tuple[list[list[int]], float]:
-        """The output for sources of one length, and the seconds that Marian reports, which leave out loading."""
+        """The output for sources of one length, and its CPU seconds, less those of a run with no input."""
         factor = (steps - 0.5) / (len(sources[0]) + 1)
         batches = f"--mini-batch {batch} --maxi-batch 10 --maxi-batch-sort src --max-length-factor {factor}"
-        output, log = self._run(f"decode -i {self._file('source', sources)} --beam-size {beam} {batches}")
+        times = [cpu_seconds()]
+        for given in [], sources:
+            output, _ = self._run(f"decode -i {self._file('source', given)} --beam-size {beam} {batches}")
+            times.append(cpu_seconds())
         rows = [[int(word[1:]) for word in line.split()] for line in output.splitlines()]
-        return rows, float(re.findall(r"Total time: ([\d.]+)s", log)[0])
+        return rows, (times[2] - times[1]) - (times[1] - times[0])
 
     def as_headgen(self) -> HeadlineModel:
         network = HeadlineModel(self.config, InputSizes([1] * len(self.ids), 1, 0, lambda tokens, own: []))

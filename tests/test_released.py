@@ -34,10 +34,11 @@ def test_a_released_module_has_its_names(path):
 
 
 def test_an_old_path_gives_the_same_objects_by_every_form_of_import():
-    import headgen_plugin.text.terms
+    import headgen_plugin.text.terms  # isort: skip
+    from headgen_plugin.vectors import store as old_store
+
     from headgen_plugin.desk.text import terms
     from headgen_plugin.lab.vectors import store
-    from headgen_plugin.vectors import store as old_store
 
     assert (headgen_plugin.text.terms, old_store) == (terms, store)
     with pytest.raises(ModuleNotFoundError):

@@ -9,7 +9,7 @@ Encoding = Annotated[
 ]
 ArticleColumn = Annotated[
     str | None,
-    typer.Option("--article-column", metavar="NAME", help="The column or key with the text, or a path such as content.rendered."),
+    typer.Option("--article-column", metavar="NAME", help="The text's column, or a path such as content.rendered."),
 ]
 HeadlineColumn = Annotated[
     str | None,

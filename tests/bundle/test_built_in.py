@@ -1,6 +1,7 @@
 """The models in the package. `best` needs its base model to run, so only its files are checked here."""
 
 import json
+import os
 import re
 import socket
 import subprocess
@@ -43,10 +44,12 @@ def test_fast_beats_the_lead_on_articles_that_it_never_saw_with_no_network(monke
     assert ours > lead
 
 
-def test_fast_needs_neither_torch_nor_an_extra():
+def test_fast_needs_neither_torch_nor_an_extra_and_starts_no_telemetry(tmp_path):
     article = RECORDS[0]["article"]
     command = [sys.executable, "-c", WITHOUT_EXTRAS, "write"]
-    done = subprocess.run(command, input=article, capture_output=True, text=True, check=True)
+    environment = {"HOME": str(tmp_path), "PYTHONPATH": os.environ.get("PYTHONPATH", ""), "PYTHONUTF8": "1"}
+    done = subprocess.run(command, input=article, env=environment, capture_output=True, text=True, check=True)
+    assert not list(tmp_path.iterdir())  # ONNX Runtime would keep a device identifier there.
     assert done.stdout == Headliner.load().write(article).headline + "\n"
 
 

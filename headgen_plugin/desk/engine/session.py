@@ -3,16 +3,27 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
 from headgen_plugin.desk.engine.interface import pause
 from headgen_plugin.errors import UserError
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+
+
+@cache
+def _onnxruntime() -> ModuleType:
+    """The library, with its telemetry off: it would report each model that it loads to its makers."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # It is read on import.
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # For Windows, and for a program that imported it first.
+    return onnxruntime
 
 
 class Graphs(NamedTuple):
@@ -35,7 +46,7 @@ class Runtime:
 
     @property
     def providers(self) -> list[str]:
-        if _PROVIDERS[self.device] not in onnxruntime.get_available_providers():
+        if _PROVIDERS[self.device] not in _onnxruntime().get_available_providers():
             raise UserError("this ONNX Runtime has no CUDA provider; install onnxruntime-gpu, or use --device cpu")
         return list(dict.fromkeys([_PROVIDERS[self.device], _PROVIDERS["cpu"]]))
 
@@ -49,7 +60,7 @@ class Session:
     """A graph whose weights are inside it, or in files of `folder`. Several threads may run it at once."""
 
     def __init__(self, graph: bytes, folder: Path | None, runtime: Runtime) -> None:
-        options = onnxruntime.SessionOptions()
+        options = _onnxruntime().SessionOptions()
         options.intra_op_num_threads = runtime.thread_count
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # It would plan, and keep, a layout for every shape of input.
@@ -57,7 +68,7 @@ class Session:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         if folder is not None:
             options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(folder))
-        self._session = onnxruntime.InferenceSession(graph, options, runtime.providers)
+        self._session = _onnxruntime().InferenceSession(graph, options, runtime.providers)
         self._inputs = [each.name for each in self._session.get_inputs()]
         self._outputs = [each.name for each in self._session.get_outputs()]
 

@@ -51,7 +51,7 @@ class _T5(Graph):
         return self.serialize("encode")
 
     def step(self) -> bytes:
-        """From each hypothesis's embedded last token to the log-probabilities of its next, over `size` of headgen's ids."""
+        """From each hypothesis's embedded last token to the log-probabilities of its next, over `size` ids."""
         layout, states = self.layout, self.input("embedded", "R", self.layout.width)
         bias = self._position_bias("decoder", self.input("buckets", 1, "T+1", dtype=np.int64))
         self.input("parents", "R", dtype=np.int64)
