@@ -32,7 +32,7 @@ _SIMILAR = 0.75
 def is_foreign(article: str, lexicon: Collection[str]) -> bool:
     """Whether the text is unlike that which the `lexicon` of common words was made from."""
     sample = article[:_LANGUAGE_SAMPLE]
-    if len(_NOT_LATIN.findall(sample)) > len(_LATIN.findall(sample)) and _is_latin(lexicon):
+    if (foreign := len(_NOT_LATIN.findall(sample))) and foreign > len(_LATIN.findall(sample)) and _is_latin(lexicon):
         return True  # Such text may have no spaces, and its letters then join its digits in one long word.
     words = TERM.findall(sample.lower() if sample.isupper() else sample)
     plain = [word for word in words if word.isalpha() and word == word.lower()]

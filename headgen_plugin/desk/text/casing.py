@@ -30,16 +30,16 @@ def scan(text: str) -> Iterator[Word]:
     previous = ""
     for match in _WORD.finditer(text):
         gap, word, _ = match.groups()
-        if not previous:
-            opens = True
-        elif gap == " ":
-            opens = False
-        elif gap == ". ":
-            opens = not (len(previous) == 1 or previous.lower() in ABBREVIATIONS or previous[-2] == ".")
-        else:
-            opens = bool(_OPENING_GAP.search(gap))
-        yield Word(match.start(2), word, opens, gap)
+        yield Word(match.start(2), word, _opens(gap, previous), gap)
         previous = word
+
+
+def _opens(gap: str, previous: str) -> bool:
+    if not previous or gap == " ":
+        return not previous
+    if gap == ". ":
+        return not (len(previous) == 1 or previous.lower() in ABBREVIATIONS or previous[-2] == ".")
+    return bool(_OPENING_GAP.search(gap))
 
 
 class _Evidence:
@@ -49,17 +49,17 @@ class _Evidence:
         self.inside: dict[str, list[str]] = defaultdict(list)
         self.opening: dict[str, str] = {}
         self.pairs: dict[tuple[str, str], tuple[str | None, str]] = {}
-        previous_key, previous = "", None
-        for _, word, opens, gap in scan(article):
+        previous_key, previous_word, previous = "", "", None
+        for gap, word, _ in _WORD.findall(article):
             key = word.lower()
-            telling = word if not opens or not word[0].isupper() else None
+            telling = word if not word[0].isupper() or not _opens(gap, previous_word) else None
             if telling:
                 self.inside[key].append(word)
                 if gap in (" ", "-"):
                     self.pairs.setdefault((previous_key, key), (previous, word))
             else:
                 self.opening.setdefault(key, word)
-            previous_key, previous = key, telling
+            previous_key, previous_word, previous = key, word, telling
 
     def usual(self, key: str) -> str | None:
         """The commonest spelling in mid-sentence. Lower case wins a tie."""

@@ -19,6 +19,7 @@ _COUNTABLE_NAME = re.compile(
     r"\w{3,}(?:ian|ican|ean|ist|crat)|Asian|Afghan|Cuban|German|Kenyan|Libyan|Roman|Rwandan|Ugandan|Muslim|"
     r"(?:Iraq|Israel|Pakistan|Saud|Somal|Nepal|Bengal)i"
 )
+_VERB_ENDING = re.compile(r"(?<=\w{3})(?:ed|ing|e)$")
 _ACRONYMS = re.compile(r"[A-Z]{2,}s")
 _LATIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 
@@ -42,7 +43,7 @@ def without_possessive(term: str) -> str:
 def stem(term: str) -> str:
     """A key that a term shares with its plural and possessive, in any case. It need not be a word."""
     key = fold(without_possessive(term))
-    if DOTTED.fullmatch(key):
+    if "." in key and DOTTED.fullmatch(key):
         return key.replace(".", "")
     if len(key) > 2 and key[-1] == "s" and key[-2] not in "su" and key not in _NOT_PLURAL:
         key = key[:-1]
@@ -54,8 +55,9 @@ def stem(term: str) -> str:
 @lru_cache(maxsize=50_000)
 def root(word: str) -> str:
     """A key that "resigns", "resigned" and "resigning" share."""
-    key = re.sub(r"(?<=\w{3})(?:ed|ing|e)$", "", stem(IRREGULAR_VERBS.get(word, word)))
-    return re.sub(r"(\w)\1$", r"\1", re.sub("i$", "y", key))
+    key = _VERB_ENDING.sub("", stem(IRREGULAR_VERBS.get(word, word)))
+    key = key[:-1] + "y" if key.endswith("i") else key
+    return key[:-1] if key[-1:] == key[-2:-1] else key
 
 
 @lru_cache(maxsize=10_000)
@@ -92,7 +94,12 @@ def inflections(word: str, lexicon: Collection[str]) -> list[str]:
     if word.endswith(("ed", "ing")):
         # Spelling alone can't tell "quashed" from "quashe-d", so the verb has to be a known word.
         root = word.removesuffix("ed") if word.endswith("ed") else word.removesuffix("ing")
-        guesses = [root + "e", root, root[:-1] if root[-2:-1] == root[-1:] else "", re.sub("i$", "y", root)]
+        guesses = [
+            root + "e",
+            root,
+            root[:-1] if root[-2:-1] == root[-1:] else "",
+            root[:-1] + "y" if root.endswith("i") else root,
+        ]
         verbs = [verb for verb in guesses if len(verb) > 2 and verb in lexicon and verb not in FUNCTION_WORDS]
         return [_with_s(verb) for verb in verbs[:1]]
     if word.endswith(("ss", "us")) or not word.endswith("s"):

@@ -1,7 +1,7 @@
 """A headline in the making, as the guarantees see it: whole words only."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -42,6 +42,8 @@ class Draft(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def parse_chunk(text: str, phrase: str = "") -> Chunk:
+    if text.isalpha() and not phrase:
+        return Chunk(text, "", (Term(text, stem(text), is_content(text), False),), "w", is_number(text))
     words = TERM.findall(text)
     terms = tuple(Term(word, stem(word), is_content(word), bool(phrase)) for word in words)
     if phrase:
@@ -71,3 +73,7 @@ class Guarantee:
     def accepts(self, draft: Draft) -> bool:
         """Whether the headline may end here."""
         return self.owed(draft) == 0
+
+
+Limits = Callable[[Sequence[Guarantee]], list[Guarantee]]
+"""Given the other guarantees, those that measure the final text, in place of MinLength and MaxLength."""

@@ -1,6 +1,6 @@
 """The stage itself: passages in, pools of finished headlines out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -8,6 +8,7 @@ from functools import cached_property
 from headgen_plugin.desk.engine.interface import Engine, TooWide
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline, extended
 from headgen_plugin.desk.stages.effort import Effort
+from headgen_plugin.desk.stages.generate.draft import Limits
 from headgen_plugin.desk.stages.generate.search import Search, Source
 from headgen_plugin.desk.stages.generate.wording import Wording
 from headgen_plugin.desk.stages.options import Options
@@ -61,7 +62,12 @@ class Generator:
         return inputs
 
     def generate(
-        self, passages: Sequence[Passage], options: Options, effort: Effort, inputs: Sequence[Input] | None = None
+        self,
+        passages: Sequence[Passage],
+        options: Options,
+        effort: Effort,
+        inputs: Sequence[Input] | None = None,
+        limits: Callable[[Passage, Wording], Limits] | None = None,
     ) -> list[Pool]:
         """`inputs` are the passages as the model reads them, for a caller that has them already."""
         for phrase in (*options.require, *options.ban):
@@ -73,16 +79,22 @@ class Generator:
         folded = replace(options, require=list(map(fold, options.require)), ban=list(map(fold, options.ban)))
         articles = [passage.news_first if inputs else self.sentences(passage) for passage in passages]
         texts = list(map("\n".join, articles))
+        language, lexicon = self.pipeline.language, self.search.lexicon
+        wordings = [Wording(text, options, style.case, lexicon, fold, language) for text in texts]
+        items = inputs or self._inputs(passages, articles)
         sources = [
-            Source(passage.reading.article.id, item, fold(text), item.tokens)
-            for passage, item, text in zip(passages, inputs or self._inputs(passages, articles), texts, strict=True)
+            Source(
+                each.reading.article.id, item, fold(text), item.tokens, limits=limits(each, wording) if limits else None
+            )
+            for each, item, text, wording in zip(passages, items, texts, wordings, strict=True)
         ]
-        pools = []
-        for passage, text, pool in zip(passages, texts, self._pools(sources, folded, effort), strict=True):
-            pool = Wording(text, options, style.case, self.search.lexicon, fold, self.pipeline.language).finish(pool)
-            guessed = style.case is not None and lacks_case(" ".join(passage.news_first[: len(passage.numbers)]))
-            pools.append(replace(pool, case_guessed=guessed))
-        return pools
+        return [
+            replace(wording.finish(pool), case_guessed=self._guesses_case(passage))
+            for passage, wording, pool in zip(passages, wordings, self._pools(sources, folded, effort), strict=True)
+        ]
+
+    def _guesses_case(self, passage: Passage) -> bool:
+        return self.pipeline.style.case is not None and lacks_case(" ".join(passage.news_first[: len(passage.numbers)]))
 
     def _pools(self, sources: Sequence[Source[Input]], options: Options, effort: Effort) -> list[Pool]:
         # How wide a beam grows shows only in the search: a hard request ends with twenty times the rows of an easy one.

@@ -1,16 +1,18 @@
 """The promises that tie a headline to its article: its words, names, quotations and symbols."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from headgen_plugin.desk.stages.generate.draft import Chunk, Draft, Guarantee
+from headgen_plugin.desk.stages.generate.draft import Chunk, Draft, Guarantee, parse_chunk
 from headgen_plugin.desk.stages.generate.quantities import GroundedNumbers as GroundedNumbers
 from headgen_plugin.desk.text.english import BLAME, BLAMING_WORDS, FUNCTION_WORDS
 from headgen_plugin.desk.text.numbers import is_number
 from headgen_plugin.desk.text.terms import DOTTED, TERM, fold, inflections, name_forms, stem, without_possessive
 
 _OPENING, _CLOSING = frozenset("\"“‘'«"), frozenset("\"”’'»")
+_MOST_ENDINGS = 8
 _BLAMING = {stem(word): word for word in BLAMING_WORDS}
 
 
@@ -73,6 +75,24 @@ class GroundedWords(Guarantee):
         return not any(known.startswith(starts) for known in self.folded)
 
 
+class _Quotation(NamedTuple):
+    """Where a draft stands with its last quotation. A required phrase answers for itself, and starts the words anew."""
+
+    words: str = " "  # Each with a space after it.
+    open: bool = False
+    has_last: bool = False  # Whether the draft's last chunk is part of it.
+    resumable: bool = False  # What closed 'workers' may have been an apostrophe, as a later mark would show.
+
+    def plus(self, chunk: Chunk) -> "_Quotation":
+        opens = not self.open and not _OPENING.isdisjoint(chunk.shape.partition("w")[0])
+        closes = bool(chunk.terms) and not _CLOSING.isdisjoint(chunk.shape.rpartition("w")[2])
+        more = "".join(f"{without_possessive(fold(term.text))} " for term in chunk.terms)
+        words = " " if chunk.phrase else (" " if opens else self.words) + more
+        has_last = opens or self.open or (self.resumable and closes)
+        resumable = has_last and chunk.text.endswith(("s'", "s’")) if closes else self.resumable
+        return _Quotation(words, (opens or self.open) and not closes, has_last, resumable)
+
+
 class GroundedQuotations(Guarantee):
     """The words between quotation marks follow each other in the article."""
 
@@ -80,42 +100,32 @@ class GroundedQuotations(Guarantee):
 
     def __init__(self, article: str) -> None:
         self.article = article
+        self._quotations = {"": _Quotation()}
 
     def allows(self, draft: Draft) -> bool:
         if not self._MARK.search(draft.text):
             return True
-        words = _last_quotation(draft.chunks)
-        return not words or f" {' '.join(words)} " in self._words
+        quotation = self._after(draft.chunks, draft.text)
+        return not quotation.has_last or quotation.words in self._words
 
-    def endings(self, draft: Draft, chunk: str) -> Iterable[str]:
-        _, *quoted = self._MARK.split(f"{draft.text} {chunk}")
-        if not quoted:
-            return ()
-        start = " ".join(map(without_possessive, TERM.findall(fold(quoted[-1]))))
-        gap = "" if chunk[-1:].isalnum() else "[ .,:/'-]"
-        return dict.fromkeys(re.findall(rf" {re.escape(start)}{gap}(\S+)", self._words)) if start else ()
+    def endings(self, draft: Draft, chunk: str) -> Iterator[str]:
+        if not (self._MARK.search(chunk) or self._MARK.search(draft.text)):
+            return
+        quotation = self._after(draft.chunks, draft.text).plus(parse_chunk(chunk))
+        start = quotation.words[:-1] if chunk[-1:].isalnum() else quotation.words
+        if quotation.open and start.strip():
+            yield from (rest.partition(" ")[0] for rest in self._words.split(start, _MOST_ENDINGS)[1:])
+
+    def _after(self, chunks: Sequence[Chunk], text: str) -> _Quotation:
+        if text not in self._quotations:
+            before = text[: -len(chunks[-1].text)].rstrip()
+            self._quotations[text] = self._after(chunks[:-1], before).plus(chunks[-1])
+        return self._quotations[text]
 
     @cached_property
     def _words(self) -> str:
         sentences = fold(self.article).split("\n")
         return "\n".join(f" {' '.join(map(without_possessive, TERM.findall(each)))} " for each in sentences)
-
-
-def _last_quotation(chunks: Sequence[Chunk]) -> list[str]:
-    """The words so far of the quotation that the last chunk is part of. A required phrase answers for itself."""
-    words: list[str] = []
-    inside = resumable = False
-    for chunk in chunks:
-        before, after = chunk.shape.partition("w")[0], chunk.shape.rpartition("w")[2]
-        closes = bool(chunk.terms) and not _CLOSING.isdisjoint(after)
-        if not _OPENING.isdisjoint(before) and not inside:
-            words, inside = [], True
-        words = [] if chunk.phrase else words + [without_possessive(fold(term.text)) for term in chunk.terms]
-        # What closed 'workers' may have been an apostrophe, as a later mark shows.
-        quoted = inside or (resumable and closes)
-        if closes:
-            inside, resumable = False, quoted and chunk.text.endswith(("s'", "s’"))
-    return words if quoted else []
 
 
 class GroundedSymbols(Guarantee):

@@ -64,10 +64,13 @@ class HeadlineGuide:
     def add(self, node: Node, chunk: str, phrase: str = "") -> Node | None:
         """The draft with one more chunk, if every guarantee allows it."""
         key = (chunk, phrase)
-        if key not in node.after:
-            admitted = self._admit(chunk, phrase)
-            node.after[key] = self._allow(node, admitted) if admitted else None
-        return node.after[key]
+        if key in node.after:
+            return node.after[key]
+        if key not in self._admitted:
+            self._admitted[key] = self._admit(chunk, phrase)
+        admitted = self._admitted[key]
+        node.after[key] = longer = self._allow(node, admitted) if admitted else None
+        return longer
 
     def accepts(self, node: Node) -> bool:
         return all(guarantee.accepts(node.draft) for guarantee in self.guarantees)
@@ -125,11 +128,10 @@ class HeadlineGuide:
         return np.flatnonzero(mask)
 
     def _admit(self, text: str, phrase: str) -> Chunk | None:
-        key = (text, phrase)
-        if key not in self._admitted:
-            chunk = parse_chunk(text, phrase)
-            self._admitted[key] = chunk if all(admits(chunk) for admits in self._filters) else None
-        return self._admitted[key]
+        if not (phrase or self.speller.may_be_whole(text)):
+            return None
+        chunk = parse_chunk(text, phrase)
+        return chunk if all(admits(chunk) for admits in self._filters) else None
 
     def _allow(self, node: Node, chunk: Chunk) -> Node | None:
         draft = node.draft.plus(chunk)
@@ -147,8 +149,10 @@ class HeadlineGuide:
         return self.add(position.node, position.chunk, position.phrase)
 
     def _write(self, position: Cursor, text: str, partial: bytes) -> Cursor | None:
+        if " " not in text:
+            return Cursor(position.node, position.chunk + text, position.phrase, (), partial, position.spaced)
         same_chunk, *new_chunks = text.split(" ")
-        cursor = Cursor(position.node, position.chunk + same_chunk, position.phrase, spaced=position.spaced)
+        cursor = Cursor(position.node, position.chunk + same_chunk, position.phrase, (), b"", position.spaced)
         for chunk in new_chunks:
             node = self._closed(cursor)
             if node is None:
@@ -162,8 +166,9 @@ class HeadlineGuide:
             chunk = cursor.chunk + character
             if chunk and self.add(node, chunk, phrase):
                 return True
-            if any(self.add(node, chunk + ending, phrase) for ending in self.speller.endings(chunk)):
-                return True
+            for ending in self.speller.endings(chunk):
+                if self.add(node, chunk + ending, phrase):
+                    return True
             if any(self.add(node, chunk + end, phrase) for hint in self._hints for end in hint(node.draft, chunk)):
                 return True
         return False

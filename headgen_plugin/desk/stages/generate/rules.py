@@ -6,7 +6,7 @@ from functools import cached_property
 
 from headgen_plugin.desk.stages.generate import guarantees
 from headgen_plugin.desk.stages.generate.any_language import AmountSpeller, GroundedAmounts, RequiredText, UnspacedGuide
-from headgen_plugin.desk.stages.generate.draft import Guarantee
+from headgen_plugin.desk.stages.generate.draft import Guarantee, Limits
 from headgen_plugin.desk.stages.generate.grounding import GroundedQuotations, GroundedSymbols, GroundedWords
 from headgen_plugin.desk.stages.generate.guide import HeadlineGuide
 from headgen_plugin.desk.stages.generate.quantities import GroundedNumbers, WholeAmounts
@@ -40,23 +40,28 @@ class Rules:
     def common_words(self) -> WordList:
         return common_words(self.lexicon, self.pieces)
 
-    def guide(self, article: str, options: Options, phrases: Phrases, distinct: Guarantee) -> HeadlineGuide:
+    def guide(
+        self, article: str, options: Options, phrases: Phrases, distinct: Guarantee, limits: Limits | None = None
+    ) -> HeadlineGuide:
         kept, speller = (self._english if self.language.knows_grammar else self._any_language)(article, options)
         unspaced = bool(phrases) and not self.language.knows_grammar and _is_unspaced(article)
         if phrases:
             kept.append((RequiredText if unspaced else guarantees.Required)(list(phrases)))
         if options.ban:
             kept.append(guarantees.Banned(options.ban, self.language))
+        if limits:
+            kept += limits(kept)
         if options.min_chars:
             kept.append(guarantees.MinLength(options.min_chars))
-        if options.max_chars:
-            kept.append(guarantees.MaxLength(options.max_chars, kept))
+        most = None if limits else options.max_chars  # With limits, it is only what the model plans for.
+        if most:
+            kept.append(guarantees.MaxLength(most, kept))
         if unspaced:
-            guide = UnspacedGuide([*kept, distinct], speller, phrases, options.max_chars)
+            guide = UnspacedGuide([*kept, distinct], speller, phrases, most)
             guide.inside = {phrase: self._without_space(phrase) for phrase in phrases}
             return guide
         splices = Splices(article, self.splice_cost) if self.splice_cost and options.grounding else None
-        return HeadlineGuide([*kept, distinct], speller, phrases, options.max_chars, splices)
+        return HeadlineGuide([*kept, distinct], speller, phrases, most, splices)
 
     def _english(self, article: str, options: Options) -> tuple[list[Guarantee], FreeSpeller]:
         kept: list[Guarantee] = []

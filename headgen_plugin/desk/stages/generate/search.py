@@ -12,6 +12,7 @@ import numpy as np
 
 from headgen_plugin.desk.stages.effort import Effort, Meter
 from headgen_plugin.desk.stages.generate.beam import BeamSettings, Guide, Hypothesis, Outcome, beam_search
+from headgen_plugin.desk.stages.generate.draft import Limits
 from headgen_plugin.desk.stages.generate.extracts import ExtractGuide
 from headgen_plugin.desk.stages.generate.guarantees import Distinct
 from headgen_plugin.desk.stages.generate.guide import HeadlineGuide
@@ -44,6 +45,7 @@ class Source(Generic[Input]):
     text: str  # Its sentences, one a line, with the passage first.
     tokens: Sequence[int]  # The ids that the word encoder reads, which the boost favours.
     cut: bool = False
+    limits: Limits | None = None
 
 
 class Search(Generic[Input]):
@@ -155,7 +157,7 @@ class _Job:
 
     @cached_property
     def guide(self) -> HeadlineGuide:
-        return self.search.rules.guide(self.source.text, self.options, self.phrases, self.distinct)
+        return self.search.rules.guide(self.source.text, self.options, self.phrases, self.distinct, self.source.limits)
 
     def extracts(self) -> ExtractGuide:
         count = _EXTRACTS + (4 * self.options.candidates if self.chosen else 0)

@@ -1,6 +1,5 @@
 """How a word that has been started can go on. It lets the search refuse a dead end at its first subword."""
 
-import heapq
 import re
 from bisect import bisect_left
 from collections import defaultdict
@@ -62,10 +61,13 @@ class WordList:
         self._endings: dict[str, list[str]] = {}
         self._tokens: dict[str, np.ndarray] = {}
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._words
+
     def endings(self, start: str) -> list[str]:
         """The few shortest ways to finish a word."""
         if start not in self._endings:
-            shortest = heapq.nsmallest(_TRIES, self._longer(start), key=len)
+            shortest = sorted(self._longer(start), key=len)[:_TRIES]
             if not shortest:
                 return []
             self._endings[start] = [self._words[key][len(start) :] for key in shortest]
@@ -96,6 +98,10 @@ class FreeSpeller:
     def __init__(self, pieces: Pieces) -> None:
         self.pieces = pieces
 
+    def may_be_whole(self, chunk: str) -> bool:
+        """False if the chunk is surely no word, which is quicker to tell than by asking the guarantees."""
+        return True
+
     def endings(self, chunk: str) -> Iterable[str]:
         """Texts to try after an unfinished chunk. If one of them leads anywhere, the chunk may stay."""
         return ("q", "qq")
@@ -124,6 +130,9 @@ class GroundedSpeller(FreeSpeller):
         self._negatives = sorted(phrase[1:].split()[0] for phrase in numbers.spellings if phrase[0] == "-")
         self._fractions = sorted(term[2:] for term in number_terms if term.startswith("0."))
         self.own = WordList(spellings | words.inflected | number_terms, pieces)
+
+    def may_be_whole(self, chunk: str) -> bool:
+        return not chunk.isalpha() or (key := chunk.lower()) in self.common or key in self.own
 
     def endings(self, chunk: str) -> Iterator[str]:
         start = _open_term(chunk)

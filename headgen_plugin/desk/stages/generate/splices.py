@@ -5,6 +5,7 @@ phrases, or stops too soon. None of that can be forbidden, so each has a price i
 the cheapest way to align its content words with those of the article's opening.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -49,15 +50,17 @@ class Splices:
         self.weight = weight
         self.places: list[_Place] = []
         self.by_root: dict[str, list[int]] = defaultdict(list)
-        self.prefixes: set[str] = set()
+        self._keys: list[str] = []
         for number, sentence in enumerate(article.split("\n", _SENTENCES)[:_SENTENCES]):
             self._index(number, sentence)
+        self._keys.sort()
         self._readings: dict[tuple[Term, ...], _Reading] = {(): _Reading({None: 0.0})}
 
     def may_continue(self, chunk: str) -> bool:
         """Whether the chunk could be the start of one of the article's words, and so can't be priced yet."""
         key = fold(chunk)
-        return key in self.prefixes and root(key) not in self.by_root
+        at = bisect_right(self._keys, key)
+        return bool(key) and at < len(self._keys) and self._keys[at].startswith(key) and root(key) not in self.by_root
 
     def cost(self, terms: tuple[Term, ...], finished: bool = False) -> float:
         reading = self._read(terms)
@@ -69,9 +72,9 @@ class Splices:
     def _index(self, number: int, sentence: str) -> None:
         terms = list(TERM.finditer(sentence))
         keys = [fold(term[0]) for term in terms]
+        self._keys += keys
         links, count, phrase, in_phrase = frozenset[str](), 0, 0, False
         for at, (term, key) in enumerate(zip(terms, keys, strict=True)):
-            self.prefixes.update(key[:length] for length in range(1, len(key)))
             if not is_content(term[0]):
                 links |= _as_link(key)
                 continue
@@ -88,9 +91,10 @@ class Splices:
                 links = frozenset()
 
     def _read(self, terms: tuple[Term, ...]) -> _Reading:
-        if terms not in self._readings:
-            self._readings[terms] = self._advance(self._read(terms[:-1]), terms[-1])
-        return self._readings[terms]
+        reading = self._readings.get(terms)
+        if reading is None:
+            reading = self._readings[terms] = self._advance(self._read(terms[:-1]), terms[-1])
+        return reading
 
     def _advance(self, reading: _Reading, term: Term) -> _Reading:
         key = fold(term.text)

@@ -16,12 +16,10 @@ def ends_in_stub(headline: str, article: str) -> bool:
         return False
     # "down", or the end of "six-nation", means something only with the word before it.
     alone = is_content(terms[-1]) and len(TERM.findall(headline.rpartition(" ")[2])) < 2
-    last = terms[-1 if alone else -2 :]
-    if alone and f" {last[0]} " in article:
-        return False
-    return f" {' '.join(root(fold(term)) for term in last)} " not in _roots(article)
+    ending = f" {' '.join(root(fold(term)) for term in terms[-1 if alone else -2 :])} "
+    return not any(ending in _roots(sentence) for sentence in article.split("\n"))
 
 
-@lru_cache(maxsize=64)
-def _roots(article: str) -> str:
-    return f" {' '.join(map(root, TERM.findall(fold(article))))} "
+@lru_cache(maxsize=1000)
+def _roots(sentence: str) -> str:
+    return f" {' '.join(map(root, TERM.findall(fold(sentence))))} "

@@ -32,15 +32,18 @@ class Wording:
         self.respell = Respeller("\n".join([*options.require, article]), fold)
 
     def finish(self, pool: Pool) -> Pool:
-        proposals = [each._replace(text=self.respell(self._cased(each.text, pool.required))) for each in pool.proposals]
+        proposals = [each._replace(text=self.final(each.text, pool.required)) for each in pool.proposals]
         return replace(pool, proposals=proposals)
+
+    def final(self, text: str, required: Sequence[str] = ()) -> str:
+        return self.respell(self._cased(text, required))
 
     def _cased(self, text: str, required: Sequence[str]) -> str:
         if self.style is None:
             return text
         cased = list(self.language.apply_case(text, self.style, self.article, self.lexicon))
         # A capital that the user typed stays.
-        for phrase in required:
+        for phrase in filter(text.__contains__, required):
             for index, character in enumerate(phrase, max(f" {text}".find(f" {phrase}"), text.index(phrase))):
                 if character.isupper():
                     cased[index] = character
