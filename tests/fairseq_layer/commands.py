@@ -88,6 +88,10 @@ def headgen(*arguments, status=0):
     return _run(import_module("headgen_plugin.cli").main, ["headgen", *arguments], status)
 
 
+def quick_composing():
+    return patch("fairseq.dataclass.utils.compose", import_module("tests.fairseq_layer.composing").compose)
+
+
 def fairseq(command, data, *flags, status=0):
     with _captured([command]):
         module = import_module(f"fairseq_cli.{command}")
@@ -95,7 +99,7 @@ def fairseq(command, data, *flags, status=0):
     vars(import_module("fairseq.checkpoint_utils").save_checkpoint).clear()
     import_module("fairseq.logging.metrics").reset()
     argv = [command, data, "--user-dir", PLUGIN, "--cpu", "--log-format", "json", *flags]
-    with patch.dict(vars(module), reset_logging=lambda: None):
+    with patch.dict(vars(module), reset_logging=lambda: None), quick_composing():
         return _run(module.cli_main, argv, status)
 
 

@@ -5,10 +5,11 @@ from dataclasses import asdict
 import pytest
 import torch
 from fairseq import options
+from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 
 from headgen_plugin.lab.nn.architectures import ARCHITECTURES, THESIS_SYSTEMS, Architecture
 from headgen_plugin.lab.nn.config import ModelConfig
-from tests.fairseq_layer.commands import PLUGIN, TINY, train, weights
+from tests.fairseq_layer.commands import PLUGIN, TINY, quick_composing, train, weights
 
 THESIS = {
     "task": "dual_source",
@@ -33,13 +34,25 @@ THESIS = {
 TUNED = "dual_att_mean_small"
 
 
-def parse(line, expected):
-    """The values that fairseq-train gives to the names in `expected`."""
+def parsed(line):
     arguments = ["DATA", "--user-dir", str(PLUGIN), "--arch", *line.split()]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("sys.argv", ["fairseq-train", *arguments])
-        args = options.parse_args_and_arch(options.get_training_parser())
+        return options.parse_args_and_arch(options.get_training_parser())
+
+
+def parse(line, expected):
+    """The values that fairseq-train gives to the names in `expected`."""
+    args = parsed(line)
     return {name: getattr(args, name, None) for name in expected}
+
+
+def test_the_tests_quick_composing_gives_what_hydra_does():
+    first = parsed("dual_att_mean --lr 3 --update-freq 2,1 --max-tokens 9 --source-dropout 0.5")
+    second = parsed("dual_att_concat --seed 4 --save-dir other")
+    with quick_composing():
+        *_, quick = map(convert_namespace_to_omegaconf, (first, second))
+    assert quick == convert_namespace_to_omegaconf(second)
 
 
 @pytest.mark.parametrize("arch", THESIS_SYSTEMS)
