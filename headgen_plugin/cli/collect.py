@@ -13,6 +13,12 @@ def collect(
 ) -> None:
     """Print fairseq-generate's headlines as plain text, one a line, in the input's order."""
     from headgen_plugin.lab.evaluation.collect import collect
+    from headgen_plugin.lab.stock.pipeline import is_stock
 
-    for headline in collect(log, data, split):
+    size_of = None
+    if is_stock(data):
+        from headgen_plugin.tasks.stock import StockFolder  # Only fairseq reads its files, and it is slow to import.
+
+        size_of = StockFolder(data).size
+    for headline in collect(log, data, split, size_of):
         print(headline)

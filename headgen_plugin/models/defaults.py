@@ -94,7 +94,7 @@ def _fit_workers(args: Namespace) -> None:
 
 def _structure(args: Namespace) -> dict[str, Any]:
     if not getattr(args, "from_bundle", None):
-        path = restored_checkpoint(args) if hasattr(args, "restore_file") else None
+        path = restored_checkpoint(args) if hasattr(args, "max_update") else None  # Only fairseq-train resumes.
         if path and (stored := Checkpoint(path).args)["arch"] == args.arch:
             return asdict(read_config(args.arch, stored))  # Today's defaults may not be those that it began with.
         return asdict(ARCHITECTURES[args.arch].config)

@@ -27,12 +27,12 @@ from headgen_plugin.lab.nn.architectures import find_architecture
 from headgen_plugin.lab.nn.compiling import compile_decoder
 from headgen_plugin.lab.nn.precision import warn_if_bf16_is_slow
 from headgen_plugin.lab.prepare.directory import DICTIONARY, DataDirectory
+from headgen_plugin.lab.stock.pipeline import is_stock
 from headgen_plugin.tasks import starting
 from headgen_plugin.tasks.dataset import Sample, SentenceDataset, SplitDataset, TypedDataset
 from headgen_plugin.tasks.flags import MEAN_ROUGE, ROUGES, add_task_flags, validation_options
 from headgen_plugin.tasks.generation import Detokenizer, Hypothesis, OwnSearch, check_generation, own_search
 from headgen_plugin.tasks.lines import LineDictionary, Tokens
-from headgen_plugin.tasks.stock import is_stock
 
 logger = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 """The task's flags."""
 
-from argparse import ArgumentError, Namespace
+from argparse import SUPPRESS, ArgumentError, Namespace
 from contextlib import suppress
 from typing import Any, get_args
 
@@ -51,15 +51,15 @@ def add_task_flags(parser: Any) -> None:
         with suppress(ArgumentError):  # The architecture has added them if the command also has --arch.
             parser.add_argument(f"--{name.replace('_', '-')}", default=None, **settings)
     for names, settings in STOCK_FLAGS.items():
-        with suppress(ArgumentError):
-            parser.add_argument(*names.split(), default=None, **settings)
+        with suppress(ArgumentError):  # Absent unless given: --tokenizer moses reads the suffixes, and refuses None.
+            parser.add_argument(*names.split(), default=SUPPRESS, **settings)
 
 
 def source_limit(args: Namespace) -> int | None:
     """The most tokens to keep of a source, with its </s>."""
     if not getattr(args, "truncate_source", None):
         return None
-    limit = SOURCE_POSITIONS if args.max_source_positions is None else args.max_source_positions
+    limit = getattr(args, "max_source_positions", SOURCE_POSITIONS)
     if limit < 2:
         raise UserError("--max-source-positions must be at least 2")
     return limit

@@ -20,10 +20,6 @@ CHECKED_LINES = 1000
 AGAIN = "run fairseq-preprocess again"
 
 
-def is_stock(folder: Path) -> bool:
-    return folder.is_dir() and not (folder / MANIFEST).exists()
-
-
 class StockFolder:
     """`source` and `target` are the language suffixes, needed only if the folder holds several pairs."""
 

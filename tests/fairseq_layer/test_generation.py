@@ -2,14 +2,17 @@
 
 import math
 import re
+from argparse import Namespace
 
 import pytest
 import torch
+from fairseq.utils import post_process_prediction
 
 from headgen_plugin import Headliner
 from headgen_plugin.desk.inputs.pipeline import TextPipeline
 from headgen_plugin.desk.text.segmenting import segment
 from headgen_plugin.lab.nn.batch import collate
+from headgen_plugin.tasks.dual_source import DualSourceTask
 from tests.fairseq_layer.commands import TINY, fairseq, generate, interactive, train
 from tests.fairseq_layer.corpora import EMPTY, news_test_set
 from tests.nn.networks import previous
@@ -87,6 +90,20 @@ def test_flags_that_leave_the_headlines_alone(run, plain, flags):
     output = run("--batch-size", 8, *flags)
     assert output.headlines == plain.headlines
     assert output.lines("S") == plain.lines("S")
+
+
+@pytest.mark.parametrize("post_process", [None, "sentencepiece"])
+def test_two_articles_with_the_same_tokens_keep_their_own_spellings(post_process, t5_news_data):
+    task = DualSourceTask(Namespace(data=str(t5_news_data), post_process=post_process))
+    headlines = ["Talks in Ḥalab", "Talks in Ḫalab"]
+    first, second = (task.detokenizer.hypothesis(headline, 0.0)["tokens"] for headline in headlines)
+    assert first.tolist() == second.tolist()
+    lines = [
+        post_process_prediction(tokens.int().cpu(), "", None, None, task.target_dictionary, post_process)[1]
+        for tokens in (first, second)
+    ]
+    assert list(map(task.build_bpe(None).decode, lines)) == headlines
+    assert task.build_bpe(None).decode(str(lines[0])) not in headlines  # As the same text in an S- or T- line.
 
 
 def test_sampling_follows_the_seed(run):

@@ -72,7 +72,7 @@ def test_the_three_commands_learn_from_the_words_and_the_vectors(kind, marks, re
     output = generate(data, checkpoint, "--batch-size", 8, "--post-process", marks)
     assert output.headlines == [lines[0][1] for lines in output.lines("H")] == HEADLINES
     assert [lines[0][0] for lines in output.lines("S")] == SOURCES
-    assert generate(data, checkpoint, "--candidates", 1).headlines == HEADLINES
+    assert generate(data, checkpoint, "--quick", "--tokenizer", "moses").headlines == HEADLINES
     flags = ("--task", "dual_source", "--path", checkpoint, "--batch-size", 8, "--num-workers", 0)
     [again], trained = fairseq("validate", data, *flags).logged("valid"), log.logged("valid")[-1]
     assert again["loss"] == pytest.approx(trained["loss"], abs=0.002)
@@ -242,5 +242,5 @@ def test_a_checkpoint_keeps_to_its_dictionaries_and_its_vectors_width(joined, se
 
 def test_export_says_what_a_bundle_needs(joined, news_data, tmp_path):
     data, checkpoint, _ = joined
-    for folder, remedy in (data, "is not a data directory"), (news_data, "train on this folder"):
+    for folder, remedy in (data, "headgen prepare"), (news_data, "train on this folder"):
         assert remedy in headgen("export", checkpoint, "--data", folder, "--out", tmp_path / "out", status=2).errors

@@ -2,17 +2,19 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 import torch
 
 from headgen_plugin.lab.nn.architectures import ARCHITECTURES
 from headgen_plugin.lab.nn.config import ModelConfig
-from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, TINY, fairseq, train, weights
+from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, TINY, fairseq, headgen, train, weights
 
 ROOT = EXAMPLES.parent
 WITH_ROUGE, WHOLE = "dual_att_mlp", "dual_att_mean"
@@ -29,16 +31,20 @@ THREE_UPDATES = (*TINY, "--max-update", 3, "--disable-validation")
 @pytest.fixture(scope="module")
 def workers(tmp_path_factory, annotated_data, baseline, t5_news_data, tiny_t5s):
     """The folder, and both workers' reports. Each split has an odd number of batches, so one worker runs out."""
-    folder, jobs = tmp_path_factory.mktemp("workers"), []
-    jobs.append([annotated_data, WHOLE, folder / WHOLE, *THREE_UPDATES, "--batch-size", 30])
+    folder, jobs = tmp_path_factory.mktemp("workers"), {}
+    jobs[WHOLE] = [annotated_data, WHOLE, folder / WHOLE, *THREE_UPDATES, "--batch-size", 30]
+    jobs["stopped"] = [annotated_data, WHOLE, folder / "resumed", *THREE_UPDATES, "--batch-size", 30, "--max-update", 2]
+    jobs["resumed"] = jobs["stopped"][:-2]
+    stock = shutil.copytree(annotated_data, folder / "bin", ignore=shutil.ignore_patterns("*.json*", "*.model"))
+    validation = ["--batch-size-valid", 3, "--valid-beam", 1, "--best-checkpoint-metric", "rougeL"]
     for arch in SHARED:
         if isinstance(ARCHITECTURES[arch].config, ModelConfig):
             job = [annotated_data, arch, folder / arch, *TINY, "--source-embeddings", baseline]
         else:
             job = [t5_news_data, arch, folder / arch, "--pretrained", tiny_t5s["untied"]]
-        job += ["--max-epoch", 1, "--batch-size", 20]
-        validation = ["--batch-size-valid", 3, "--valid-beam", 1, "--best-checkpoint-metric", "rougeL"]
-        jobs.append(job + (validation if arch == WITH_ROUGE else ["--disable-validation", "--no-save"]))
+        job += ["--max-epoch", 1, "--batch-size", 20, "--ddp-backend", "pytorch_ddp"]
+        jobs[arch] = job + (validation if arch == WITH_ROUGE else ["--disable-validation", "--no-save"])
+    jobs["stock"] = [stock, WITH_ROUGE, folder / "stock", *jobs[WITH_ROUGE][3:]]
     (folder / "jobs.json").write_text(json.dumps(jobs, default=str))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -56,6 +62,7 @@ def workers(tmp_path_factory, annotated_data, baseline, t5_news_data, tiny_t5s):
 @pytest.mark.parametrize("arch", SHARED)
 def test_two_workers_share_the_examples_and_train_every_parameter(workers, arch):
     first, second = (report[arch] for report in workers[1])
+    assert first["wrapper"] == "DistributedDataParallel"
     assert first["unreached"] == []
     assert first["weights"] == second["weights"]
     assert sorted(first["seen"] + second["seen"]) == list(range(60))
@@ -70,6 +77,30 @@ def test_two_workers_train_as_one_does_with_twice_the_batch(workers, annotated_d
     together = weights(workers[0] / WHOLE / "checkpoint_last.pt")
     torch.testing.assert_close(together, trained("twice", 60), atol=1e-6, rtol=0)
     assert max((together[name] - weight).abs().max() for name, weight in trained("same", 30).items()) > 1e-3
+
+
+def test_two_workers_resume_under_the_default_flags(workers):
+    for report in workers[1]:
+        assert report["resumed"]["weights"] == report[WHOLE]["weights"] != report["stopped"]["weights"]
+        assert len(report["resumed"]["seen"]) == 30
+
+
+def test_two_workers_train_and_validate_on_a_stock_folder(workers):
+    stock, prepared = (workers[1][0][name] for name in ("stock", WITH_ROUGE))
+    assert stock["weights"] == prepared["weights"]
+    assert stock["valid"][0]["loss"] == prepared["valid"][0]["loss"]
+    assert "rougeL" in stock["valid"][0]
+
+
+def test_the_example_runs_from_raw_articles_to_headlines(tmp_path):
+    flags = map(str, (*TINY, "--max-update", 2, "--cpu", "--valid-beam", 1))
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    work = tmp_path / "my work"
+    subprocess.run([EXAMPLES / "own-data/run.sh", EXAMPLES, work, *flags], env=os.environ | {"PATH": path}, check=True)
+    headlines = (work / "test.hyp").read_text(encoding="utf-8").splitlines()
+    assert len(headlines) == 8
+    assert not any("▁" in headline for headline in headlines)
+    assert headgen("collect", work / "generate-test.txt", "--data", work / "bin").text.splitlines() == headlines
 
 
 def test_two_workers_log_what_one_would(workers, news_data):

@@ -1,6 +1,8 @@
 """Starting, resuming, validating and fine-tuning under the stock commands."""
 
 import shutil
+from argparse import Namespace
+from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
@@ -9,7 +11,9 @@ from safetensors.torch import load_file
 
 from headgen_plugin.desk.inputs.pipeline import TextPipeline
 from headgen_plugin.lab.evaluation.rouge import Rouge
-from headgen_plugin.lab.nn.architectures import THESIS_SYSTEMS
+from headgen_plugin.lab.export.checkpoint import Checkpoint
+from headgen_plugin.lab.nn.architectures import ARCHITECTURES, THESIS_SYSTEMS
+from headgen_plugin.tasks.dual_source import DualSourceTask
 from tests.fairseq_layer.commands import (
     EVERY_PART,
     QUICKLY,
@@ -62,6 +66,41 @@ def test_a_resumed_run_equals_a_straight_one(arch, batch_size, news_data, tmp_pa
     assert resumed.logged("train")[0]["epoch"] == 2
     assert differing(weights(halfway), weights(tmp_path / "straight" / LAST))
     assert differing(weights(tmp_path / "resumed" / LAST), weights(tmp_path / "straight" / LAST)) == []
+
+
+def test_a_resumed_run_keeps_its_own_structure_when_the_defaults_change(news_data, tmp_path, monkeypatch):
+    row = ARCHITECTURES["dual_att_mean"]
+    for updates, changes in enumerate([{"hidden_dim": 6, "copy": True}, {"hidden_dim": 9, "init": "torch"}], 1):
+        config = replace(row.config, embed_dim=8, **changes)
+        monkeypatch.setitem(ARCHITECTURES, "dual_att_mean", replace(row, config=config))
+        train(news_data, "dual_att_mean", tmp_path, "--max-update", updates, "--disable-validation")
+    last = Checkpoint(tmp_path / LAST)
+    assert [last.updates, *map(last.args.get, ("hidden_dim", "copy", "init"))] == [2, 6, True, "nematus"]
+
+
+@pytest.mark.parametrize("flags", [("--language", "hi"), ()])
+def test_validation_on_hindi_counts_its_words(flags, tmp_path):
+    """In a-z and 0-9 alone, both of these headlines would score 100."""
+    records = [
+        {"article": f"{town} में आज 75 लोग बाढ़ से बचाए गए। राहत का काम जारी है।", "headline": f"{town} में 75 बचाए"}
+        for town in ("दिल्ली", "मुंबई", "जयपुर", "पटना")
+    ]
+    data = prepare(tmp_path / "data", "--vector-dim", 4, *flags, train=records, valid=records)
+    task = DualSourceTask(Namespace(data=str(data), eval_rouge=True))
+    task.load_dataset("valid")
+    task._validation_headlines = lambda *unused: ["क 75", "मुंबई में 75 बचाए"]
+    sample = task.dataset("valid").collater([0, 1])
+    assert task._rouge_sums(sample, None, task.valid_options)["rouge1"] == pytest.approx(100 / 3 + 100)
+
+
+def test_t5_refuses_float16(t5_news_data, tiny_t5s, tmp_path):
+    flags = ("--pretrained", tiny_t5s["tied"], *ONE_UPDATE)
+    for flag in "--fp16", "--amp":
+        errors = train(t5_news_data, "sent2vec_t5", tmp_path, *flags, flag, status=2).errors
+        assert f"use --bf16 instead of {flag}" in errors
+    train(t5_news_data, "sent2vec_t5", tmp_path, *flags)
+    assert "instead of --fp16" in generate(t5_news_data, tmp_path / LAST, "--fp16", status=2).errors
+    assert "instead of --fp16" in validate(t5_news_data, tmp_path / LAST, "--batch-size", 4, "--fp16", status=2).errors
 
 
 def test_the_best_checkpoint_has_the_best_rouge(news_data, tmp_path):

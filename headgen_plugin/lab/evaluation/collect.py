@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from headgen_plugin.desk.corpus.lines import decode_lines, read_lines
@@ -12,9 +13,14 @@ _HEADLINE = re.compile(r"D-(\d+)\t[^\t]*(?:\t(.*))?")
 _SUMMARY = re.compile(r"Generate (\S+) with beam=")
 
 
-def collect(log: Path, data_folder: Path, split: str | None = None) -> list[str]:
-    """Each article's best headline. A log that lacks any is refused, since every later line would be misplaced."""
-    data = DataDirectory(data_folder)
+def collect(
+    log: Path, data_folder: Path, split: str | None = None, size_of: Callable[[str], int] | None = None
+) -> list[str]:
+    """Each article's best headline. A log that lacks any is refused, since every later line would be misplaced.
+
+    `size_of` gives a split's number of articles, for a folder that has no manifest.
+    """
+    size_of = size_of or DataDirectory(data_folder).size
     headlines: dict[int, str] = {}
     latest = None
     for line in decode_lines(sys.stdin.buffer, "stdin", "utf-8") if str(log) == "-" else read_lines(log):
@@ -27,7 +33,7 @@ def collect(log: Path, data_folder: Path, split: str | None = None) -> list[str]
             if split and split != summary[1]:
                 raise UserError(f"{log} is of the {summary[1]} split, not {split}; give one run, and leave out --split")
             split, latest = summary[1], None
-    size = data.size(split := split or "test")
+    size = size_of(split := split or "test")
     if headlines.keys() != set(range(size)):
         missing = next((f", and there is no headline for article {n}" for n in range(size) if n not in headlines), "")
         raise UserError(

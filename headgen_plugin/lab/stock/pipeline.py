@@ -12,6 +12,7 @@ from headgen_plugin.desk.text.languages import language_of
 from headgen_plugin.desk.text.segmenting import TextRules
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import fingerprint
+from headgen_plugin.lab.prepare.directory import MANIFEST
 from headgen_plugin.lab.stock.subwords import DictionarySubwords
 from headgen_plugin.lab.stock.vectors import LAYOUTS, map_vectors
 from headgen_plugin.lab.stock.words import WORDS_FILE, WordVectors
@@ -19,6 +20,10 @@ from headgen_plugin.lab.vectors.store import store_files
 
 STOCK = "dictionaries:"
 """Starts the fingerprint that a checkpoint keeps of such data."""
+
+
+def is_stock(folder: Path) -> bool:
+    return folder.is_dir() and not (folder / MANIFEST).exists()
 
 
 class StockPipeline(TextPipeline):
