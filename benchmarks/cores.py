@@ -79,6 +79,9 @@ def main() -> None:
     articles = list(islice(cycle(texts), round(args.seconds * articles_a_second(args.model, texts))))
     seconds, answers = {1: 0.0, 2: 0.0}, set()
     with (jobs if args.what == "jobs" else workers)(args.model) as write:
+        if args.what == "workers":  # A server runs for long, so neither is timed with its caches cold.
+            for count in 1, 2:
+                write(count, articles[: count * len(texts)])
         for count in [1, 2] * args.rounds:
             started = perf_counter()
             answers.add(tuple(write(count, articles)))

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from multiprocessing.connection import wait
+from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from headgen_plugin.desk.serving.batcher import Abandoned, Lane
@@ -35,6 +35,11 @@ def worker_processes(loader: Loader, count: int) -> Iterator[list["WorkerProcess
 
 
 class WorkerProcess(ModelWorker):
+    """A worker that hands each batch to its process, down the lane's pipe."""
+
+    _pipes: dict[Lane, Connection]
+    _loaded: bool
+
     def __init__(self, loader: Loader, threads: int) -> None:
         self._loader, self._threads = loader, threads
         self._closed, self._starting = threading.Event(), threading.Lock()
