@@ -1,13 +1,19 @@
-"""A work folder as compare.sh leaves it, with text that a page or a spreadsheet could take for code."""
+"""A work folder as `headgen compare` leaves it, with text that a page or a spreadsheet could take for code."""
 
 import shutil
 
 from tests.fairseq_layer.commands import examples, prepare
 
 SCRIPT = "<script>alert('x')</script>"
+OPEN_TAG = "<script"
+"""A whole tag is taken out of an article as it is read."""
 FORMULA = "=1+1"
 RECORDS = [
-    {"id": "<b>odd</b>", "article": f"Hackers put {SCRIPT} on a council page. It was taken down.", "headline": FORMULA},
+    {
+        "id": "<b>odd</b>",
+        "article": f"Hackers put {OPEN_TAG} on a council page. It was taken down.",
+        "headline": FORMULA,
+    },
     *examples("test")[:5],
 ]
 SYSTEMS = {

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from headgen_plugin.cli.printing import print_lines
+
 
 def table(
     systems: Annotated[
@@ -14,4 +16,4 @@ def table(
     """Print several systems' scores as a Markdown table."""
     from headgen_plugin.lab.evaluation.table import markdown_table, read_systems
 
-    print(markdown_table(read_systems(systems), title))
+    print_lines([markdown_table(read_systems(systems), title)])

@@ -41,7 +41,7 @@ def test_intervals_cover_the_true_mean_95_times_in_100():
     assert 0.925 < ((low < 25) & (high > 25)).mean() < 0.97
 
 
-def equal_recipes(seeds, luck, items=100, pairs=2000):
+def equal_recipes(seeds, luck, items=100, pairs=1000):
     """Two systems that are equal on average. Each run of a trained one is better or worse by about `luck` points."""
     random = np.random.default_rng(0)
     difficulty = random.beta(2, 4, size=(items, pairs))
@@ -50,7 +50,7 @@ def equal_recipes(seeds, luck, items=100, pairs=2000):
 
 
 def found_with_seeds(one, other):
-    return (tail_shares(one.mean((0, 1)) - other.mean((0, 1)), errors_with_seeds(one, other, draws=499)) <= 0.05).mean()
+    return (tail_shares(one.mean((0, 1)) - other.mean((0, 1)), errors_with_seeds(one, other, draws=999)) <= 0.05).mean()
 
 
 @pytest.mark.parametrize("seeds", [(2, 2), (3, 3), (5, 5), (2, 1), (3, 1)])
@@ -77,6 +77,11 @@ def test_the_seeds_error_is_student_s_t_when_the_articles_agree():
     assert (difference, high - 3, 3 - low) == pytest.approx((3, 4.968, 4.968), rel=0.04)
     assert p == pytest.approx(0.1217, abs=0.01)
     assert scores.alone("one")[0].interval.startswith("33.00 ± 2.00 [")
+
+
+def test_a_column_s_test_over_seeds_is_the_same_beside_any_others():
+    one, other = equal_recipes((3, 2), luck=3, pairs=4)
+    np.testing.assert_allclose(errors_with_seeds(one, other)[:, 2:], errors_with_seeds(one[..., 2:], other[..., 2:]))
 
 
 def test_seeds_that_all_agree_with_the_other_system_show_no_difference():

@@ -1,7 +1,7 @@
 """What ROUGE doesn't show of a system's headlines: length, copying, variety, repetition and invention."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
@@ -9,13 +9,17 @@ from statistics import fmean
 import numpy as np
 
 from headgen_plugin.desk.text.casing import is_title_case
+from headgen_plugin.desk.text.languages import ENGLISH, Language
 from headgen_plugin.desk.text.terms import TERM, fold, is_content, stem, without_possessive
 from headgen_plugin.lab.evaluation.invented import names_and_numbers
 
 
 @dataclass(frozen=True)
 class Profile:
-    """Shares are percentages. One of nothing, such as the copying of empty headlines, is None."""
+    """Shares are percentages. One of nothing, such as the copying of empty headlines, is None.
+
+    So are the last three in any language but English, whose function words and capitals they depend on.
+    """
 
     characters: float
     words: float
@@ -28,27 +32,33 @@ class Profile:
     """The share of all content words that repeat an earlier one of their headline."""
     absent: float | None
     """The share of all names and numbers that their article lacks."""
-    with_absent: float
+    with_absent: float | None
     """The share of headlines with such a name or number."""
 
 
-def profile(headlines: Sequence[str], articles: Sequence[Sequence[str]], common: Collection[str]) -> Profile:
+def profile(
+    headlines: Sequence[str], articles: Sequence[Sequence[str]], common: Collection[str], language: Language = ENGLISH
+) -> Profile:
     """`articles` holds each headline's sentences, and `common` the lower-case words that aren't names."""
     pairs = list(zip(headlines, articles, strict=True))
-    copied = [_copied(words, sentences) for headline, sentences in pairs if (words := _words(headline))]
+    words_of = _words if language == ENGLISH else language.keys
+    copied = [_copied(words, sentences, words_of) for headline, sentences in pairs if (words := words_of(headline))]
+    english = pairs if language == ENGLISH else []
     checked = [
         [found for _, found in names_and_numbers(headline, "\n".join(sentences), common, is_title_case(headline))]
-        for headline, sentences in pairs
+        for headline, sentences in english
     ]
     return Profile(
         characters=fmean(map(len, headlines)),
-        words=fmean(len(headline.split()) for headline in headlines),
+        words=fmean(
+            len(headline.split() if language == ENGLISH else language.keys(headline)) for headline in headlines
+        ),
         copied_first=_percent(first for first, _ in copied),
         copied_rest=_percent(rest for _, rest in copied),
         distinct=100 * len({" ".join(headline.casefold().split()) for headline in headlines}) / len(headlines),
-        repeated=_percent(repeats for headline in headlines for repeats in _repeats(headline)),
-        absent=_percent(not found for own in checked for found in own),
-        with_absent=100 * fmean(not all(own) for own in checked),
+        repeated=_percent(repeats for headline, _ in english for repeats in _repeats(headline)),
+        absent=_percent(not found for names in checked for found in names),
+        with_absent=_percent(not all(names) for names in checked),
     )
 
 
@@ -73,9 +83,11 @@ def _words(text: str) -> list[str]:
     return [fold(without_possessive(term)) for term in TERM.findall(text)]
 
 
-def _copied(words: Sequence[str], sentences: Sequence[str]) -> tuple[float, float]:
-    first = set(_words(" ".join(sentences[:1])))
-    rest = set(_words(" ".join(sentences[1:]))) - first
+def _copied(
+    words: Sequence[str], sentences: Sequence[str], words_of: Callable[[str], Sequence[str]]
+) -> tuple[float, float]:
+    first = set(words_of(" ".join(sentences[:1])))
+    rest = set(words_of(" ".join(sentences[1:]))) - first
     return fmean(word in first for word in words), fmean(word in rest for word in words)
 
 

@@ -1,7 +1,8 @@
 """Several systems' scores on one test set, each with its interval and a paired test against another."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cache
 from itertools import product
 from statistics import stdev
 from typing import Any
@@ -59,6 +60,12 @@ def p_text(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
+def highest(columns: Mapping[int, Sequence[Estimate]]) -> list[tuple[int, int]]:
+    """The row and column of each column's highest mean, given a table's estimates by their column."""
+    tops = {column: max(estimate.mean for estimate in estimates) for column, estimates in columns.items()}
+    return [(row, at) for at in columns for row, estimate in enumerate(columns[at]) if estimate.mean == tops[at]]
+
+
 class Scores:
     """Each system's scores [seeds, items, K] on the same items, from which any two can be compared.
 
@@ -72,8 +79,9 @@ class Scores:
         self._resampled = dict(zip(runs, np.hsplit(resampled_means(columns, seed), len(runs)), strict=True))
         self._swapped = dict(zip(runs, np.hsplit(swapped_means(columns, seed), len(runs)), strict=True))
         self.items = len(columns)
+        self.alone, self.difference = cache(self._alone), cache(self._difference)
 
-    def alone(self, name: str) -> list[Estimate]:
+    def _alone(self, name: str) -> list[Estimate]:
         """Each column's mean and interval."""
         runs = self.runs[name]
         means = runs.mean((0, 1))
@@ -83,7 +91,7 @@ class Scores:
         rows = zip(np.column_stack([means, interval]).tolist(), runs.mean(1).T.tolist(), strict=True)
         return [Estimate(mean, low, high, seeds=seeds) for (mean, low, high), seeds in rows]
 
-    def difference(self, name: str, baseline: str) -> np.ndarray:
+    def _difference(self, name: str, baseline: str) -> np.ndarray:
         """For each column [K, 4]: how far `name` is above `baseline`, the two ends of that interval, and p."""
         one, other = self.runs[name], self.runs[baseline]
         observed = one.mean((0, 1)) - other.mean((0, 1))
@@ -97,7 +105,7 @@ class Scores:
         return np.column_stack([observed, interval, tail_shares(observed, by_chance)])
 
     def against(self, baseline: str) -> dict[str, list[Estimate]]:
-        estimates = {name: self.alone(name) for name in self.runs}
+        estimates = {name: list(map(replace, self.alone(name))) for name in self.runs}
         others = [name for name in self.runs if name != baseline]
         for name in others:
             for estimate, test in zip(estimates[name], self.difference(name, baseline).tolist(), strict=True):
@@ -143,7 +151,9 @@ class Comparison:
         ]
         first = {name: metrics["rouge1"][figure] for name, metrics in self.systems.items()}
         note = method_note(first, self.baseline, self.items, self.seed, self.draws)
-        return Table(f"ROUGE {FIGURES[figure]}", columns, rows, f"{note} Signature: {self.signature}")
+        shown = {columns.index(title): name for name, title in METRIC_NAMES.items()}
+        best = highest({at: [metrics[name][figure] for metrics in self.systems.values()] for at, name in shown.items()})
+        return Table(f"ROUGE {FIGURES[figure]}", columns, rows, f"{note} Signature: {self.signature}", best=best)
 
 
 def compare(

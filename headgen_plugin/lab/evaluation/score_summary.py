@@ -16,6 +16,17 @@ class Figures(BaseModel):
     f1: Percentage
 
 
+class SupportShare(BaseModel):
+    """The headlines that their articles support, with a 95% interval."""
+
+    share: Percentage
+    low: float
+    high: float
+    problems: dict[str, int]
+    """How many headlines have each kind of problem."""
+    signature: str
+
+
 class ScoreSummary(BaseModel):
     """One system's mean scores on one test set."""
 
@@ -25,6 +36,7 @@ class ScoreSummary(BaseModel):
     signature: str
     items: int | None = None
     empty_hypotheses: int | None = None
+    support: SupportShare | None = None
 
     @classmethod
     def read(cls, path: Path) -> "ScoreSummary":
@@ -41,10 +53,19 @@ class ScoreSummary(BaseModel):
         """The figures under their printed names."""
         return {"ROUGE-1": self.rouge1, "ROUGE-2": self.rouge2, "ROUGE-L": self.rougeL}
 
+    def as_json(self) -> str:
+        return self.model_dump_json(indent=2, exclude=None if self.support else {"support"})
+
     def as_text(self) -> str:
         lines = [f"{'':7}{'Recall':>11}{'Precision':>11}{'F1':>11}"]
         for name, figures in self.metrics().items():
             lines.append(f"{name}{figures.recall:11.2f}{figures.precision:11.2f}{figures.f1:11.2f}")
         lines.append(f"Items: {self.items}. Empty hypotheses, scored 0: {self.empty_hypotheses}.")
         lines.append(f"Signature: {self.signature}")
+        if support := self.support:
+            problems = ", ".join(f"{count} {code}" for code, count in support.problems.items()) or "none"
+            lines.append(
+                f"Supported: {support.share:.2f}% [{support.low:.1f}, {support.high:.1f}]. Problems: {problems}."
+            )
+            lines.append(f"Signature: {support.signature}")
         return "\n".join(lines)

@@ -60,7 +60,9 @@ def errors_with_seeds(one: np.ndarray, other: np.ndarray, seed: int = SEED, draw
     spread = np.sum([variance**2 / freedom for variance, freedom in parts], axis=0)
     freedom = np.divide(of_seeds**2, spread, out=np.ones(columns), where=spread > 0)
     from_items = random.standard_t(max(items - 1, 1), (draws, 1)) * np.sqrt(of_items)
-    return from_items + random.standard_t(freedom, (draws, columns)) * np.sqrt(of_seeds)
+    # Each column starts its own stream, so that its p is the same in every table.
+    from_seeds = np.column_stack([np.random.default_rng([seed, 1]).standard_t(each, draws) for each in freedom])
+    return from_items + from_seeds * np.sqrt(of_seeds)
 
 
 def middle(draws: np.ndarray) -> np.ndarray:

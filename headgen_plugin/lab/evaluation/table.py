@@ -30,8 +30,14 @@ def markdown_table(systems: Mapping[str, ScoreSummary], title: str | None = None
     for name, summary in systems.items():
         values = (value for score in summary.metrics().values() for value in (score.recall, score.precision, score.f1))
         rows.append([name.replace("|", r"\|"), *(f"{value:.2f}" for value in values)])
+    signatures = [f"Signature: `{first.signature}`"]
+    shares = [summary.support for summary in systems.values() if summary.support]
+    if first.support and len(shares) == len(systems):
+        cells = ["Supported, %", *(f"{support.share:.2f}" for support in shares)]
+        rows = [[*row, cell] for row, cell in zip(rows, cells, strict=True)]
+        signatures.append(f"Support: `{first.support.signature}`")
     heading = [f"### {title}", ""] if title else []
-    return "\n".join([*heading, *aligned(rows), "", f"Signature: `{first.signature}`"])
+    return "\n".join([*heading, *aligned(rows), "", *signatures])
 
 
 def _check_comparable(systems: Mapping[str, ScoreSummary]) -> None:
@@ -40,6 +46,10 @@ def _check_comparable(systems: Mapping[str, ScoreSummary]) -> None:
     if len({summary.signature for summary in systems.values()}) > 1:
         listed = "".join(f"\n  {name}: {summary.signature}" for name, summary in systems.items())
         raise UserError(f"These scores have different signatures. Score every system with the same options.{listed}")
+    checkers = {name: summary.support.signature for name, summary in systems.items() if summary.support}
+    if len(set(checkers.values())) > 1:
+        listed = "".join(f"\n  {name}: {signature}" for name, signature in checkers.items())
+        raise UserError(f"These scores come from different checkers. Score every system with one --checker.{listed}")
     sizes = {name: summary.items for name, summary in systems.items() if summary.items is not None}
     if len(set(sizes.values())) > 1:
         listed = ", ".join(f"{name}: {size} items" for name, size in sizes.items())

@@ -1,7 +1,7 @@
 """A table of text, as Markdown or LaTeX. Whatever a cell holds stays text in both."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 _LATEX = {
@@ -28,10 +28,14 @@ class Table:
     note: str = ""
     labels: int = 1
     """How many columns hold names. The others hold figures."""
+    best: Collection[tuple[int, int]] = ()
+    """The row and column of each cell that a page sets in bold."""
 
     def markdown(self) -> str:
-        cells = [[_markdown(cell) for cell in row] for row in (self.columns, *self.rows)]
-        return "\n".join([f"### {_markdown(self.title)}", "", *aligned(cells, self.labels), "", _markdown(self.note)])
+        cells = [[markdown_text(cell) for cell in row] for row in (self.columns, *self.rows)]
+        return "\n".join(
+            [f"### {markdown_text(self.title)}", "", *aligned(cells, self.labels), "", markdown_text(self.note)]
+        )
 
     def latex(self) -> str:
         header, *body = (" & ".join(map(_latex, row)) + r" \\" for row in (self.columns, *self.rows))
@@ -58,7 +62,7 @@ def aligned(rows: Sequence[Sequence[str]], labels: int = 1) -> list[str]:
     return [f"| {' | '.join(cells)} |" for cells in (header, rule, *body)]
 
 
-def _markdown(text: str) -> str:
+def markdown_text(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
 
 

@@ -11,6 +11,7 @@ from headgen_plugin.lab.evaluation.lead import lead_headline
 from headgen_plugin.lab.prepare.directory import DataDirectory
 
 LEAD = "lead"
+UNTRAINED = (LEAD, "bm25")
 TEST = "test"
 REFERENCE = "reference"
 SEED_PREFIX = "seed-"

@@ -64,7 +64,7 @@ def plot(curves: Mapping[str, Curves]) -> bytes | None:
     panels = {
         (split, key): title
         for (split, key), title in PANELS.items()
-        if any(key in point for own in curves.values() for point in own[split])
+        if any(key in point for passes in curves.values() for point in passes[split])
     }
     if not panels:
         return None
@@ -75,8 +75,8 @@ def plot(curves: Mapping[str, Curves]) -> bytes | None:
         for place, ((split, key), title) in enumerate(panels.items(), 1):
             axes = figure.add_subplot(rows, 3, place, xlabel="Updates")
             axes.set_title(title, fontsize=11)
-            for index, (name, own) in enumerate(curves.items()):
-                if points := [(point["num_updates"], point[key]) for point in own[split] if key in point]:
+            for index, (name, passes) in enumerate(curves.items()):
+                if points := [(point["num_updates"], point[key]) for point in passes[split] if key in point]:
                     style = f"C{index % 10}.{_DASHES[index // 10 % len(_DASHES)]}"
                     [lines[name]] = axes.plot(*zip(*points, strict=True), style)
         figure.legend(lines.values(), lines, loc="outside lower center", ncols=3, frameon=False)

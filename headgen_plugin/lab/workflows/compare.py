@@ -5,7 +5,7 @@ from pathlib import Path
 
 from headgen_plugin.desk.inputs.pipeline import FREQUENCIES_FILE
 from headgen_plugin.errors import UserError
-from headgen_plugin.lab.evaluation.workdir import SEED_PREFIX, seed_folders
+from headgen_plugin.lab.evaluation.workdir import SEED_PREFIX, UNTRAINED, seed_folders
 from headgen_plugin.lab.nn.architectures import THESIS_SYSTEMS, all_architectures
 from headgen_plugin.lab.nn.config import T5Config
 from headgen_plugin.lab.prepare.directory import MANIFEST, DataDirectory, records_file
@@ -15,7 +15,6 @@ from headgen_plugin.lab.workflows.flags import DEFAULT_SEED, flag_value, whole_n
 from headgen_plugin.lab.workflows.stamps import Stamp
 from headgen_plugin.lab.workflows.training import BEST, Training, trainings
 
-UNTRAINED = ("lead", "bm25")
 EXPERIMENTS = {
     **{f"ablate-{name}": ("--ablate-vectors", name) for name in ("random", "first", "zero", "other")},
     "boost-10": ("--boost", "0.1"),
