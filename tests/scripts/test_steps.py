@@ -308,7 +308,10 @@ def test_each_seed_has_a_folder_and_a_baseline_of_its_own_and_all_keep_one_budge
     assert trained("--seeds", 2) == [("6", folder) for folder in folders]
     assert value(world.calls("train")[1], "--source-embeddings").startswith(folders[0])
     assert len(world.calls("generate")) == 1
+    world.run("pipeline", *PLACES, "sent2vec_wemb_small", "--seed", 5, "--max-epoch", 8)
+    assert training.uneven_flags(Path("my work/sent2vec_wemb_small")) == ["--max-epoch"]
     assert [seed for seed, _ in trained("--max-epoch", 9)] == ["5", "5", "6", "6"]
+    assert training.uneven_flags(Path("my work/sent2vec_wemb_small")) == []
     assert "has --seed 6 already" in world.run("compare", *PLACES, "sent2vec_wemb_small", "--seed", 6, status=2).errors
 
 

@@ -16,6 +16,7 @@ from headgen_plugin.lab.evaluation.workdir import LEAD, REFERENCE, UNTRAINED, Re
 from headgen_plugin.lab.report.measures import Measure, agreement, agreement_table, caveat
 from headgen_plugin.lab.report.ratings import Ratings
 from headgen_plugin.lab.report.worst import worst_of, worst_rated
+from headgen_plugin.lab.workflows.training import uneven_flags
 
 BASELINES = ("headgen_baseline", "headgen_baseline_small", LEAD)
 UNCHANGED = "unchanged"
@@ -98,6 +99,8 @@ class Findings:
                 )
             if score.empty_hypotheses:
                 found.append(f"{score.empty_hypotheses} headlines of {name} are empty, and score 0.")
+            if (folder := self.results.systems[name].folder) and (flags := uneven_flags(folder)):
+                found.append(f"The seeds of {name} were trained with different {', '.join(flags)}. Run compare again.")
         return found
 
     def tables(self) -> list[Table]:

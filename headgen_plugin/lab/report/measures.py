@@ -108,7 +108,7 @@ def agreement(measures: Sequence[Measure], headlines: dict[str, list[str]]) -> l
     rows = []
     for one, other in combinations(measures, 2):
         systems = [name for name in one.ranking if name in other.ranking]
-        pairs = {}
+        pairs: dict[tuple[int, str], tuple[float, float]] = {}
         for name in systems:
             first, second = one.of_first_seed(name), other.of_first_seed(name)
             # By text, so that a headline which several systems wrote counts once.

@@ -13,6 +13,7 @@ import torch
 from headgen_plugin.desk.bundle.folder import Bundle
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import read_versioned, write_json, write_text
+from headgen_plugin.lab.evaluation.workdir import seed_folders
 from headgen_plugin.lab.export.checkpoint import Checkpoint
 from headgen_plugin.lab.nn.architectures import all_architectures
 from headgen_plugin.lab.workflows.commands import Commands, note
@@ -158,6 +159,13 @@ def read_progress(path: Path) -> Progress:
     place = torch.load(path, map_location="cpu", weights_only=True, mmap=True)["extra_state"]["train_iterator"]
     # At the end of an epoch, fairseq stores the start of the next.
     return Progress(checkpoint.args["seed"], place["epoch"] - (place["iterations_in_epoch"] == 0), checkpoint.updates)
+
+
+def uneven_flags(system: Path) -> list[str]:
+    """The flags but --seed in which a system's runs differ, as after one of them alone was trained further."""
+    paths = [folder / "checkpoints" / FLAGS for folder in (system, *seed_folders(system).values())]
+    runs = [read_versioned(path, FORMAT_VERSION, "training run").get("flags", {}) for path in paths if path.exists()]
+    return sorted({flag for run in runs[1:] for flag in differing(runs[0], run)} - {"--seed"})
 
 
 def trainings(work: Path, arch: str, flags: Sequence[str], subfolder: str = "") -> list[Training]:
