@@ -91,7 +91,18 @@ def test_version_2_gives_its_stored_headlines():
     assert model.pipeline.frequencies == data.pipeline.frequencies
 
 
-@pytest.mark.parametrize("folder", [STORED, STORED.with_name("v2")])
+def test_version_3_gives_its_stored_headlines():
+    folder = STORED.with_name("v3")
+    assert DataDirectory(folder / "data").pipeline.language.code == "de"
+    german = stored.headgen("write", folder / "data" / "test.records.jsonl", "--model", folder / "bundle")
+    assert german.out == (folder / "headlines.txt").read_text(encoding="utf-8")
+    t5 = Headliner.load(folder / "t5-bundle")
+    written = [result.headline for result in t5.write_many(record["article"] for record in commands.examples("test"))]
+    # It learned these five by heart, so they don't turn on how a CPU rounds.
+    assert written[:5] == (folder / "t5-headlines.txt").read_text(encoding="utf-8").splitlines()[:5]
+
+
+@pytest.mark.parametrize("folder", [STORED.with_name(f"v{version}") for version in (1, 2, 3)])
 def test_the_stored_files_are_small_and_name_no_machine(folder):
     files = [path for path in folder.rglob("*") if path.is_file()]
     assert folder / "bundle" / "model.safetensors" in files
