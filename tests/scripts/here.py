@@ -46,7 +46,7 @@ def answer(server):
             with chdir(folder):
                 if name != "headgen":
                     printed = fairseq(name.removeprefix("fairseq-"), *arguments).text, ""
-                elif arguments[0] == "write":  # It prints bytes.
+                elif arguments[0] in ("write", "check"):  # These print bytes.
                     printed = tuple(stored.headgen(*arguments))
                 else:
                     printed = headgen(*arguments).text, ""

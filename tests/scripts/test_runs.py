@@ -101,7 +101,7 @@ def test_fine_tuning_ends_in_a_new_bundle_and_scores_both(pipeline_run):
         assert assert_scored(work / f"{name}.hyp", work / f"{name}.json", EXAMPLES / "test.jsonl") == f1
 
 
-def run_script(name, **settings):
+def run_script(*arguments, **settings):
     """Run a script whose headgen and fairseq commands are answered by this process."""
     # A socket's path must be short.
     with TemporaryDirectory() as venv, socket.create_server(f"{venv}/socket", family=socket.AF_UNIX) as server:
@@ -113,7 +113,7 @@ def run_script(name, **settings):
 
         def run():
             try:
-                return shell.script(name, HEADGEN_VENV=venv, **settings)
+                return shell.script(*arguments, HEADGEN_VENV=venv, **settings)
             finally:
                 with socket.socket(socket.AF_UNIX) as ending:
                     ending.connect(f"{venv}/socket")
@@ -129,7 +129,7 @@ def test_the_demo_shows_headlines_and_scores_before_and_after_fine_tuning(tmp_pa
     shutil.copytree(SCRIPTS, clone / "scripts")
     shutil.copytree(EXAMPLES, clone / "examples")
     stand_in(clone / "scripts" / "install.sh")
-    shown = run_script("demo.sh", cwd=tmp_path, folder=clone / "scripts").stdout
+    shown = run_script("demo.sh", "fast", cwd=tmp_path, folder=clone / "scripts").stdout
 
     assert calls(tmp_path, "install.sh")
     assert f"headgen: {Headliner.load().write(examples('valid')[0]['article'], max_chars=60).headline}\n" in shown
