@@ -5,18 +5,21 @@ import operator
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
+from headgen_plugin.desk.house.names import Names
+from headgen_plugin.desk.house.spelling import edited, spellings_of
+from headgen_plugin.desk.house.style import Case as Case
+from headgen_plugin.desk.house.style import HouseStyle, StyleSource
+from headgen_plugin.desk.house.withholding import Withheld
 from headgen_plugin.desk.text.bans import Bans
 from headgen_plugin.desk.text.terms import stems
 from headgen_plugin.errors import UserError
 
-Case = Literal["model", "sentence", "title"]
-
 
 @dataclass(frozen=True)
 class Options:
-    """A request, checked when it is made. docs/guarantees.md describes each field."""
+    """A request, checked when it is made. docs/guarantees.md and docs/style.md describe each field."""
 
     max_chars: int | None = None
     min_chars: int | None = None
@@ -32,20 +35,41 @@ class Options:
     max_tokens: int = 64  # Not counting the end.
     only_supported: bool = False
     passage: Sequence[tuple[int, int]] = ()  # Spans of the article to write from, in place of the model's choice.
+    style: StyleSource = None  # A file is read at once, so this is then a `HouseStyle`.
+    slots: Sequence[str] = ()
+    keyword: str | None = None  # For the slots that have `keyword_within`.
 
     def __post_init__(self) -> None:
         self._check_numbers()
         if self.case not in get_args(Case):
-            raise UserError(f"case must be model, sentence or title, not {self.case!r}")
+            raise UserError(f"case must be model, sentence, title or chicago, not {self.case!r}")
         object.__setattr__(self, "require", _outermost(_phrases("require", self.require)))
         object.__setattr__(self, "ban", _phrases("ban", self.ban))
+        self._settle_style()
         self._check_phrases()
         object.__setattr__(self, "passage", _spans(self.passage))
 
     @property
     def constrained(self) -> bool:
         """Whether any guarantee is on. If none is, the search is fairseq's plain beam search."""
-        return any((self.grounding, self.well_formed, self.max_chars, self.min_chars, self.require, self.ban))
+        limits = (self.max_chars, self.min_chars, self.require, self.ban)
+        return any((self.grounding, self.well_formed, *limits, self.in_house_style))
+
+    @property
+    def in_house_style(self) -> bool:
+        return self.style is not None or bool(self.slots) or self.case == "chicago"
+
+    @property
+    def house(self) -> HouseStyle:
+        """The style, or without one, no rules and the default slots."""
+        return HouseStyle.load(self.style)
+
+    def _settle_style(self) -> None:
+        if self.style is not None:
+            object.__setattr__(self, "style", self.house)
+        object.__setattr__(self, "slots", tuple(slot.name for slot in self.house.slots_named(self.slots)))
+        if self.keyword is not None:
+            object.__setattr__(self, "keyword", _phrases("keyword", [self.keyword])[0])
 
     def _check_numbers(self) -> None:
         counts = {"candidates": (self.candidates, 1), "beam": (self.beam, 1), "max_tokens": (self.max_tokens, 1)}
@@ -64,15 +88,18 @@ class Options:
             raise UserError(f"length_penalty must be from -10 to 10, not {self.length_penalty!r}")
 
     def _check_phrases(self) -> None:
-        needed = len(" ".join(self.require))
+        house, names, required = self.house, Names(()), " ".join(self.require)
+        needed = len(edited(required, spellings_of(house.spell).edits(required, names)))
         if self.max_chars is not None and needed > self.max_chars:
             raise UserError(
                 f"the required text ({', '.join(map(repr, self.require))}) takes {needed} characters and max_chars is "
                 f"{self.max_chars}; require less or raise the limit"
             )
-        for phrase in self.require:
-            for banned in Bans(self.ban).found_in(phrase) if self.ban else ():
+        for phrase in filter(None, (*self.require, self.keyword)):
+            for banned in Bans([*self.ban, *house.ban]).found_in(phrase):
                 raise UserError(f"{phrase!r} is required but {banned!r} is banned; drop one of them")
+            if any(Withheld(house.never_name, names).spans(phrase)):
+                raise UserError(f"{phrase!r} is required but the style withholds that name; drop one of them")
 
 
 def _phrases(name: str, given: Iterable[str]) -> tuple[str, ...]:

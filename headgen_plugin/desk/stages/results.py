@@ -18,10 +18,43 @@ class Problem:
 
 
 @dataclass
+class Breach:
+    """A departure from house style, which says nothing of truth. `fix` may replace the headline's `span`."""
+
+    code: str
+    span: Span
+    message: str
+    fix: str | None = None
+
+
+@dataclass
+class Misfit:
+    """One reason that a text doesn't fit its slot."""
+
+    code: str
+    message: str
+
+
+@dataclass
+class Fit:
+    """A final text in a slot. For print, `lines` is its best setting, and `widths` are theirs, in `unit`."""
+
+    fits: bool
+    chars: int
+    max_chars: int | None
+    lines: list[str]
+    widths: list[float] = field(default_factory=list)
+    line_width: float | None = None
+    unit: str | None = None
+    problems: list[Misfit] = field(default_factory=list)
+
+
+@dataclass
 class Check:
     """Whether an article supports a headline.
 
     `support` is a probability, or None from the `words` checker. `evidence` holds spans of the article as it was given.
+    With a style or slots, `styled` is the headline in house spelling, and `fits` measures that in each slot.
     """
 
     id: str
@@ -31,16 +64,20 @@ class Check:
     checker: str
     evidence: list[Span] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    breaches: list[Breach] = field(default_factory=list)
+    styled: str | None = None
+    fits: dict[str, Fit] = field(default_factory=dict)
 
 
 @dataclass
 class Candidate:
-    """One headline. Each warning reads "code: explanation", and its code is stable."""
+    """One headline. Each warning reads "code: explanation", and its code is stable. In a slot, it has `lines`."""
 
     text: str
     score: float
     warnings: list[str] = field(default_factory=list)
     check: Check | None = None
+    lines: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -48,7 +85,7 @@ class Result:
     """An article's headline, which is its first candidate, or "" with the reason in `warnings`.
 
     `warnings` holds those about the article and those about the headline. `passage` holds the spans of the
-    article that the model wrote from.
+    article that the model wrote from. With `slots`, the other fields repeat the first slot's result.
     """
 
     id: str
@@ -57,3 +94,5 @@ class Result:
     warnings: list[str] = field(default_factory=list)
     model: str = ""
     passage: list[Span] = field(default_factory=list)
+    keyword: str = ""
+    slots: dict[str, "Result"] = field(default_factory=dict)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.engine.interface import Engine, pausing
+from headgen_plugin.desk.house.checking import Checking
+from headgen_plugin.desk.house.filling import Filler
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
 from headgen_plugin.desk.stages.check.checker import Checker
 from headgen_plugin.desk.stages.effort import Effort
@@ -42,14 +44,26 @@ class Stages:
         inputs: Sequence[Input] | None = None,
     ) -> list[Result]:
         """One result per article. `inputs` are the articles' openings as the model reads them, if already made."""
-        language, lexicon = self.pipeline.language, self.generator.search.lexicon
+        language = self.pipeline.language
         selector = None if inputs else self.selector
         with pausing(effort.between_steps):
             readings = [read(each, language) if isinstance(each, Article) else each for each in articles]
             passages = [select(reading, self.pipeline, options, selector) for reading in readings]
+            if options.in_house_style:
+                return Filler(self.generator, self.checker, self._judged, options, effort).results(passages)
             pools = self.generator.generate(passages, options, effort, inputs)
-            checks = check(self.checker, passages, pools, options, effort)
-            return [rank(*found, options, lexicon, self.name) for found in zip(passages, pools, checks, strict=True)]
+            return self._judged(self.checker, passages, pools, options, effort)
+
+    def _judged(
+        self,
+        checker: Checking | None,
+        passages: Sequence[Passage],
+        pools: Sequence[Pool],
+        options: Options,
+        effort: Effort,
+    ) -> list[Result]:
+        checks, lexicon = check(checker, passages, pools, options, effort), self.generator.search.lexicon
+        return [rank(*found, options, lexicon, self.name) for found in zip(passages, pools, checks, strict=True)]
 
 
 def plain_checker(pipeline: TextPipeline) -> Checker | None:
@@ -58,7 +72,7 @@ def plain_checker(pipeline: TextPipeline) -> Checker | None:
 
 
 def check(
-    checker: Checker | None, passages: Sequence[Passage], pools: Sequence[Pool], options: Options, effort: Effort
+    checker: Checking | None, passages: Sequence[Passage], pools: Sequence[Pool], options: Options, effort: Effort
 ) -> Sequence[Checks]:
     """Check each pool only as far down as its order needs."""
     checks: list[dict[int, Check]] = [{} for _ in pools]
