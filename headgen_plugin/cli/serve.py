@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from headgen_plugin.cli.write import BatchSize, Bf16, Checker, Device, Int8, Model
+from headgen_plugin.cli.write import BatchSize, Bf16, Checker, Device, Int8, Model, Style
 from headgen_plugin.desk.bundle import BATCH_SIZE
 
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")]
@@ -22,10 +22,20 @@ def serve(
     checker: Checker = "auto",
     device: Device = "cpu",
     workers: Workers = 1,
+    style: Style = None,
 ) -> None:
     """Serve the HTTP API and the editor's page. If HEADGEN_API_KEY is set, requests need that key."""
     from headgen_plugin.desk.serving.server import serve
 
     serve(
-        model, host, port, bf16=bf16, batch_size=batch_size, int8=int8, checker=checker, device=device, workers=workers
+        model,
+        host,
+        port,
+        bf16=bf16,
+        batch_size=batch_size,
+        int8=int8,
+        checker=checker,
+        device=device,
+        workers=workers,
+        style=style,
     )

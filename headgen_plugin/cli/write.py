@@ -19,6 +19,12 @@ Checker = Annotated[
     Literal["auto", "words", "model", "none"],
     typer.Option(help="What checks each headline; auto is model with best, else words."),
 ]
+Style = Annotated[Path | None, typer.Option(metavar="FILE", help="House style and slots, in TOML.")]
+Slots = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="One of the style's slots, or web, seo, print or push; or all. Repeat for more."),
+]
+Keyword = Annotated[str | None, typer.Option(metavar="PHRASE", help="What an SEO slot has early. [default: a name]")]
 Device = Annotated[Literal["cpu", "cuda"], typer.Option(help="Where the models run.")]
 Bf16 = Annotated[bool, typer.Option("--bf16", help="Compute in bfloat16: faster for T5 on a CPU that has it.")]
 Int8 = Annotated[bool, typer.Option("--int8", help="Use 8-bit weights: faster for a large cGRU, and less exact.")]
@@ -74,6 +80,9 @@ def write(
         typer.Option(metavar="START:END", help="Write from these characters of the article. Repeat for more."),
     ] = None,
     device: Device = "cpu",
+    style: Style = None,
+    slot: Slots = None,
+    keyword: Keyword = None,
 ) -> None:
     """Write a headline for each article. Plain text is one article."""
     from headgen_plugin.desk.output.bulk import write_file
@@ -95,6 +104,9 @@ def write(
         max_tokens=max_tokens,
         only_supported=only_supported,
         passage=list(map(_span, passage or ())),
+        style=style,
+        slots=slot or (),
+        keyword=keyword,
     )
     columns = Columns(article_column, headline_column, id_column)
     job = Job(files or [STDIN], encoding, columns, model, bf16, batch_size, options, int8, checker, device)

@@ -23,7 +23,7 @@ from headgen_plugin.errors import UserError
         ({"max_chars": "60"}, "whole number"),
         ({"candidates": 0}, "candidates"),
         ({"beam": True}, "beam"),
-        ({"case": "upper"}, "model, sentence or title"),
+        ({"case": "upper"}, "model, sentence, title or chicago"),
         ({"boost": -0.1}, "boost"),
         ({"length_penalty": float("nan")}, "length_penalty"),
     ],

@@ -257,7 +257,7 @@ def test_a_model_that_gives_nan_still_gets_a_headline_that_json_can_hold():
     model.output *= torch.nan
     result = write(model, FIRE, max_chars=40, min_chars=38)
     assert 38 <= len(result.headline) <= 40
-    fields = ["id", "headline", "candidates", "warnings", "model", "passage"]
+    fields = ["id", "headline", "candidates", "warnings", "model", "passage", "keyword", "slots"]
     assert list(json.loads(json.dumps(asdict(result), allow_nan=False))) == fields
 
 

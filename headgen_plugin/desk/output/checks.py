@@ -1,7 +1,7 @@
 """What one `headgen check` was asked to do, and how its checks are laid out."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -12,7 +12,7 @@ from headgen_plugin.desk.output.escaping import printable
 from headgen_plugin.desk.output.formats import CSV_MARK, Format, Layout
 from headgen_plugin.desk.stages.check.checker import MODEL, Checker, settled, signature_of
 from headgen_plugin.desk.stages.effort import Effort
-from headgen_plugin.desk.stages.results import Check, Problem
+from headgen_plugin.desk.stages.results import Check, Problem, as_record
 from headgen_plugin.desk.text.languages import language_of
 from headgen_plugin.desk.text.tags import bare_line
 
@@ -48,7 +48,7 @@ class Text(_Checks):
 
 class JsonLines(_Checks):
     def lines(self, check: Check, sentences: list[str], fields: Mapping[str, Any]) -> str:
-        return self.json_line(check.id, fields, asdict(check))
+        return self.json_line(check.id, fields, as_record(check))
 
 
 class Csv(_Checks):

@@ -12,6 +12,7 @@ from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.columns import Columns
 from headgen_plugin.desk.output.base_job import STDIN, BaseJob
 from headgen_plugin.desk.output.formats import LAYOUTS, FirstJsonLines, Format, Layout
+from headgen_plugin.desk.output.slots import SLOT_LAYOUTS
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.results import Result
@@ -46,6 +47,9 @@ class Job(BaseJob[Result]):
     def __post_init__(self) -> None:
         if self.options.only_supported and self.checker == "none":
             raise UserError("--only-supported needs a checker; leave out --checker none")
+        slots = self.options.house.slots_named(self.options.slots)
+        if self.options.keyword and not any(slot.keyword_within for slot in slots):
+            raise UserError("--keyword needs a slot that has keyword_within; add one, such as --slot seo")
         super().__post_init__()
 
     @cached_property
@@ -57,6 +61,7 @@ class Job(BaseJob[Result]):
     def description(self) -> dict[str, Any]:
         options, usual = asdict(self.options), asdict(Options())
         options |= {name: None for name in list(usual)[_FIRST_OPTIONS:] if options[name] == usual[name]}
+        options["style"] = self.options.style and self.options.house.fingerprint
         return {
             "model": Bundle(self._bundle).fingerprint,
             "bf16": self.bf16,
@@ -76,11 +81,14 @@ class Job(BaseJob[Result]):
         return replace(self, inputs=(), model=self._bundle)
 
     def layout(self, format: Format, columns: Sequence[str]) -> Layout[Result]:
+        if self.options.slots and format in SLOT_LAYOUTS:
+            return SLOT_LAYOUTS[format](columns, self.options.candidates, self.options.slots)
         kind = FirstJsonLines if format == "jsonl" and not self.whole_results else LAYOUTS[format]
         return kind(columns, self.options.candidates)
 
     def codes(self, outcome: Result) -> Iterable[str]:
-        return [warning.partition(":")[0] for warning in outcome.warnings]
+        results = outcome.slots.values() or [outcome]
+        return dict.fromkeys(warning.partition(":")[0] for result in results for warning in result.warnings)
 
     def start(self, threads: int | None) -> Callable[[Sequence[Article], Effort], list[Result]]:
         headliner = self.load(threads)

@@ -167,7 +167,7 @@ def _differences(earlier: Mapping[str, Any], run: Mapping[str, Any]) -> str:
     """The settings that differ, each with its earlier value unless that is a checksum."""
     changed = {name: earlier.get(name) for name in {**run, **earlier} if earlier.get(name) != run.get(name)}
     return ", ".join(
-        name if name in ("input", "model") else f"{name} ({'not given' if value is None else value})"
+        name if name in ("input", "model", "style") else f"{name} ({'not given' if value is None else value})"
         for name, value in changed.items()
     )
 

@@ -13,7 +13,9 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 
 from headgen_plugin.desk.bundle import BATCH_SIZE
+from headgen_plugin.desk.house.style import HouseStyle, StyleSource
 from headgen_plugin.desk.serving import limits, schemas
+from headgen_plugin.desk.serving.house import DeskAnswer, desk_answer
 from headgen_plugin.desk.serving.metrics import Measured
 from headgen_plugin.desk.serving.pages import add_page
 from headgen_plugin.desk.serving.service import Service
@@ -44,9 +46,16 @@ _SCHEMA_PLACE = "#/components/schemas/{model}"
 
 
 def create_app(
-    headliner: "Headliner | Sequence[ModelWorker]", *, api_key: str | None = None, batch_size: int = BATCH_SIZE
+    headliner: "Headliner | Sequence[ModelWorker]",
+    *,
+    api_key: str | None = None,
+    batch_size: int = BATCH_SIZE,
+    style: StyleSource = None,
+    model: str = "",
 ) -> FastAPI:
-    service = Service(headliner, batch_size)
+    """`model` is the model's name, which workers in other processes don't tell."""
+    service = Service(headliner, batch_size, None if style is None else HouseStyle.load(style))
+    name = model if isinstance(headliner, Sequence) else headliner.stages.name
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -83,6 +92,11 @@ def create_app(
     async def attention(request: Request) -> schemas.AttentionAnswer:
         """For each headline, what the model attends to at each of its words. Spans count code points."""
         return schemas.AttentionAnswer(results=await service.attention(request))
+
+    @app.get("/v1/desk", dependencies=guarded)
+    async def desk() -> DeskAnswer:
+        """The server's model, checker, house style and slots."""
+        return desk_answer(name, service.workers[0].checker, HouseStyle.load(service.style))
 
     @app.get("/healthz", responses={503: {"model": schemas.Health, "description": "It is stalled or down."}})
     async def health(response: Response) -> schemas.Health:

@@ -12,6 +12,7 @@ BANNED_PHRASES = 100
 PHRASE_CHARS = 100
 ID_CHARS = 200
 BOOST = 100
+SLOTS = 16
 PASSAGE_SPANS = 100
 FILE_BYTES = 8 * 2**20
 """A Word document holds its pictures, so a file may be larger than any other body."""

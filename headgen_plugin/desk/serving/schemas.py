@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
 from headgen_plugin.desk.bundle.attention import Attention
 from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.house.style import HouseStyle
 from headgen_plugin.desk.serving import limits
 from headgen_plugin.desk.stages.check.places import Evidence
 from headgen_plugin.desk.stages.options import Case, Options
@@ -13,6 +14,8 @@ from headgen_plugin.desk.stages.results import Check, Result
 
 Phrase = Annotated[str, Field(max_length=limits.PHRASE_CHARS)]
 Headline = Annotated[str, Field(max_length=limits.HEADLINE_CHARS)]
+Slots = Annotated[list[Phrase], Field(max_length=limits.SLOTS, description="Names from /v1/desk, or all.")]
+Keyword = Annotated[Phrase | None, Field(description="For the slots that have keyword_within.")]
 Status = Literal["ok", "busy", "degraded", "stalled", "down"]
 
 
@@ -35,6 +38,8 @@ class Pair(Record):
     """An article, and a headline to check against it."""
 
     headline: Headline
+    slots: Slots = []
+    keyword: Keyword = None
 
 
 def _kind(value: Any) -> str:
@@ -62,9 +67,11 @@ class HeadlinesRequest(Body):
     passage: list[tuple[int, int]] = Field(
         [], max_length=limits.PASSAGE_SPANS, description="Spans of the article to write from, in code points."
     )
+    slots: Slots = []
+    keyword: Keyword = None
 
-    def options(self) -> Options:
-        return Options(**self.model_dump(exclude={"articles"}))
+    def options(self, style: HouseStyle | None = None) -> Options:
+        return Options(**self.model_dump(exclude={"articles"}) | {"keyword": self.keyword or None}, style=style)
 
     def records(self) -> list[Article]:
         records = (Record(article=item) if isinstance(item, str) else item for item in self.articles)
@@ -74,9 +81,20 @@ class HeadlinesRequest(Body):
 class ChecksRequest(Body):
     articles: list[Pair] = Field(max_length=limits.ARTICLES, description="Without an id, one gets its place, from 1.")
     checker: Literal["auto", "words", "model"] = Field("auto", description="auto is the best that the server has.")
+    ban: list[Phrase] = Field([], max_length=limits.BANNED_PHRASES, description="Breaches beside the style's own.")
 
     def records(self) -> list[Article]:
-        return [Article(pair.name(n), pair.article, (pair.headline,)) for n, pair in enumerate(self.articles, 1)]
+        return [
+            Article(pair.name(n), pair.article, (pair.headline,), fields={"slots": pair.slots, "keyword": pair.keyword})
+            for n, pair in enumerate(self.articles, 1)
+        ]
+
+    def style(self, served: HouseStyle | None) -> HouseStyle | None:
+        """The server's style with this request's bans. It has every slot that the request names."""
+        house = HouseStyle.load(served)
+        for pair in self.articles:
+            house.slots_named(pair.slots)
+        return house.banning(Options(ban=self.ban).ban) if self.ban else served
 
 
 class EvidenceRequest(Body):

@@ -4,8 +4,10 @@ import logging
 import os
 from contextlib import nullcontext
 from ipaddress import ip_address
+from pathlib import Path
 
 from headgen_plugin.desk.bundle.folder import resolve_model
+from headgen_plugin.desk.house.style import HouseStyle, StyleSource
 from headgen_plugin.desk.serving.app import create_app
 from headgen_plugin.desk.serving.listening import bind, run_server
 from headgen_plugin.desk.serving.loading import Loader
@@ -27,12 +29,15 @@ def serve(
     checker: str = "auto",
     device: str = "cpu",
     workers: int = 1,
+    style: StyleSource = None,
 ) -> None:
-    key = _api_key()
+    key, house = _api_key(), None if style is None else HouseStyle.load(style)
     with bind(host, port) as listener:
         loader = Loader(str(resolve_model(model)), bf16, int8, checker, device)
         with nullcontext(loader.load()) if workers == 1 else worker_processes(loader, workers) as loaded:
-            app = create_app(loaded, api_key=key, batch_size=batch_size)
+            app = create_app(
+                loaded, api_key=key, batch_size=batch_size, style=house, model=Path(loader.model).resolve().name
+            )
             if key is None and not ip_address(listener.getsockname()[0]).is_loopback:
                 logger.warning(
                     "Anyone who can reach this machine can use the model; set %s to ask for a key.", KEY_VARIABLE

@@ -9,6 +9,7 @@ from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
 
 from headgen_plugin.desk.bundle.attention import Attention
+from headgen_plugin.desk.house.style import HouseStyle
 from headgen_plugin.desk.serving import limits
 from headgen_plugin.desk.serving.batcher import Batcher, Lane, QueueFull
 from headgen_plugin.desk.serving.metrics import Metrics
@@ -43,8 +44,10 @@ if TYPE_CHECKING:
 class Service:
     """`headliner` works in this process. Workers may be given in its place."""
 
-    def __init__(self, headliner: "Headliner | Sequence[ModelWorker]", batch_size: int) -> None:
-        self.headliner = headliner
+    def __init__(
+        self, headliner: "Headliner | Sequence[ModelWorker]", batch_size: int, style: HouseStyle | None = None
+    ) -> None:
+        self.headliner, self.style = headliner, style
         self.workers = headliner if isinstance(headliner, Sequence) else [LocalWorker(headliner)]
         self.batcher = Batcher(batch_size, limits.QUEUED_ARTICLES, self.workers, self._count)
         self.metrics = Metrics(lambda: self.batcher.waiting, lambda: self.batcher.running, self.workers)
@@ -53,14 +56,15 @@ class Service:
     async def headlines(self, request: Request) -> list[Result]:
         with self._admitted():
             body = await read_body(request, HeadlinesRequest)
-            return await self._results(request, Writing(body.options()), body.records())
+            return await self._results(request, Writing(body.options(self.style)), body.records())
 
     async def checks(self, request: Request) -> list[Check]:
         with self._admitted():
             body, best = await read_body(request, ChecksRequest), self.workers[0].checker
             if body.checker == "model" != best:
                 raise UserError("this server has only the words checker; ask for that, or serve with --checker model")
-            return await self._results(request, Checking("words" if body.checker == "words" else best), body.records())
+            task = Checking("words" if body.checker == "words" else best, body.style(self.style))
+            return await self._results(request, task, body.records())
 
     async def evidence(self, request: Request) -> list[Evidence]:
         with self._admitted():

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from headgen_plugin.desk.bundle.attention import Attention
 from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.house.checking import check_in_style
+from headgen_plugin.desk.house.style import HouseStyle
 from headgen_plugin.desk.serving import limits
 from headgen_plugin.desk.serving.batcher import Lane, Worker
 from headgen_plugin.desk.serving.uploads import ArticlesAnswer, Upload, articles_in
@@ -49,7 +51,7 @@ class Writing(Task):
     def weight(self) -> float:
         options = self.options
         width = max(options.beam, options.candidates, Options.beam) / Options.beam
-        searches = 2 if options.candidates > 1 else 1
+        searches = (2 if options.candidates > 1 else 1) * max(1, len(options.slots))
         return width * searches * (1 + len(options.require) / 2) * max(1, (options.min_chars or 0) / _USUAL_CHARS)
 
     def do(self, worker: "LocalWorker", items: Sequence[Article], effort: Effort) -> list[Result]:
@@ -58,9 +60,10 @@ class Writing(Task):
 
 @dataclass(frozen=True)
 class Checking(Task):
-    """An item is an article with one headline."""
+    """An item is an article with one headline, and with its slots and keyword as fields."""
 
     kind: str
+    style: HouseStyle | None = None
 
     def lane(self, items: int) -> Lane:
         return Lane.WORDS if self.kind == "words" else super().lane(items)
@@ -70,7 +73,8 @@ class Checking(Task):
         # Several headlines for one article are the usual case, and it is read once.
         readings = {text: checker.read(Article("", text)) for text in {item.text for item in items}}
         pairs = [(readings[item.text], item.headlines[0]) for item in items]
-        checks = checker.check_readings(pairs, effort)
+        places = [(item.fields.get("slots", ()), item.fields.get("keyword")) for item in items]
+        checks = check_in_style(checker, pairs, self.style, places, effort)
         return [replace(check, id=item.id) for check, item in zip(checks, items, strict=True)]
 
 

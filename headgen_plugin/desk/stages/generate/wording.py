@@ -26,7 +26,7 @@ class Wording:
         language: Language = ENGLISH,
     ) -> None:
         self.language = language
-        self.style = model_case if options.case == "model" else options.case
+        self.style = model_case if options.case == "model" else "title" if options.case == "chicago" else options.case
         plain = options.case == "model" and not options.grounding and not options.well_formed
         self.article, self.lexicon = ("", ()) if plain else (fold(article), lexicon)
         self.respell = Respeller("\n".join([*options.require, article]), fold)
