@@ -2,7 +2,7 @@ import csv
 import io
 import subprocess
 import sys
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from types import SimpleNamespace
 
 import pytest
@@ -58,7 +58,7 @@ def test_the_reading_flags_reach_the_readers(tmp_path):
     assert "Titel" in write(table, *flags, "--headline-column", "Titel", status=2).err
 
 
-def test_every_option_has_a_flag(monkeypatch):
+def test_every_option_has_a_flag(monkeypatch, tmp_path):
     def load(model, **settings):
         return SimpleNamespace(
             write_batch=lambda batch, options, effort: seen.append((len(batch), settings, options)) or []
@@ -71,8 +71,10 @@ def test_every_option_has_a_flag(monkeypatch):
         "--no-grounding --no-well-formed --boost 0.1 --beam 2 --length-penalty 0.5 --max-tokens 30 "
         "--only-supported --passage 0:40 --batch-size 5 --bf16 --int8 --checker words --device cuda"
     )
-    write(CORPUS, *flags.split())
+    (style := tmp_path / "desk.toml").write_text('ban = ["slam"]')
+    write(CORPUS, *flags.split(), "--style", style, "--slot", "seo", "--keyword", "dam")
     asked = Options(70, 9, 3, ["dam", "rain"], ["mud"], "title", False, False, 0.1, 2, 0.5, 30, True, [(0, 40)])
+    asked = replace(asked, style={"ban": ["slam"]}, slots=["seo"], keyword="dam")
     assert all(asdict(asked)[field.name] != field.default for field in fields(Options))
     write(CORPUS)
     given = {"bf16": True, "int8": True, "checker": "words", "device": "cuda", "threads": None}

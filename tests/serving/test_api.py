@@ -1,6 +1,6 @@
 import json
 import re
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 
 import pytest
@@ -26,14 +26,15 @@ def client():
 
 def test_every_option_reaches_the_search(client):
     options = Options(70, 9, 3, ["village"], ["mud"], "title", False, False, 0.1, 2, 0.5, 30, True, [(0, 40)])
-    assert all(asdict(options)[field.name] != field.default for field in fields(Options))
-    body = {"articles": [ARTICLES[4]], **asdict(options)}
+    options = replace(options, slots=["web"], keyword="road")
+    sent = {name: value for name, value in asdict(options).items() if name != "style"}  # That is the server's own.
+    assert all(sent[field.name] != field.default for field in fields(Options) if field.name != "style")
+    body = {"articles": [ARTICLES[4]], **sent}
     assert HeadlinesRequest.model_validate_json(json.dumps(body)).options() == options
     assert HeadlinesRequest(articles=[]).options() == Options()
     expected = asdict(headliner().write(ARTICLES[4], **asdict(options)))
-    assert unscored(client.post("/v1/headlines", json=body).json()["results"]) == unscored(
-        [json.loads(json.dumps(expected))]
-    )
+    [result] = client.post("/v1/headlines", json=body).json()["results"]
+    assert unscored(list(result["slots"].values())) == unscored([json.loads(json.dumps(expected["slots"]["web"]))])
 
 
 def test_ids_and_places_are_kept(client):
@@ -160,7 +161,7 @@ def test_the_schema_is_complete_and_states_the_limits(client):
     schemas = answer.json()["components"]["schemas"]
     assert set(re.findall(r'"\$ref":"(.*?)"', answer.text)) == {f"#/components/schemas/{name}" for name in schemas}
     properties = schemas["HeadlinesRequest"]["properties"]
-    assert list(properties) == ["articles", *(field.name for field in fields(Options))]
+    assert list(properties) == ["articles", *(field.name for field in fields(Options) if field.name != "style")]
     assert (properties["articles"]["maxItems"], properties["candidates"]["maximum"]) == (64, 10)
     assert {"413", "422", "429"} <= answer.json()["paths"]["/v1/headlines"]["post"]["responses"].keys()
 

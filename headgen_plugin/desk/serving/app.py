@@ -55,7 +55,6 @@ def create_app(
 ) -> FastAPI:
     """`model` is the model's name, which workers in other processes don't tell."""
     service = Service(headliner, batch_size, None if style is None else HouseStyle.load(style))
-    name = model if isinstance(headliner, Sequence) else headliner.stages.name
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -96,6 +95,7 @@ def create_app(
     @app.get("/v1/desk", dependencies=guarded)
     async def desk() -> DeskAnswer:
         """The server's model, checker, house style and slots."""
+        name = model if isinstance(headliner, Sequence) else headliner.stages.name
         return desk_answer(name, service.workers[0].checker, HouseStyle.load(service.style))
 
     @app.get("/healthz", responses={503: {"model": schemas.Health, "description": "It is stalled or down."}})
