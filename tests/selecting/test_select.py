@@ -92,7 +92,7 @@ class Given:
         return Scores(np.array([self.news.get(n, 0.0) for n in places]), np.isin(places, self.furniture) * 1.0)
 
 
-SHORT = ["Ann came home.", "She won the cup.", "Sign up with Cy.", "Bo lost.", "Cy cheered.", "Di left."]
+SHORT = ["Ann came home.", "She won the cup.", "Sign up with Cy.", "Bo lost.", "Then Cy Orr cheered.", "Di left."]
 
 
 @pytest.mark.parametrize(
@@ -106,6 +106,7 @@ SHORT = ["Ann came home.", "She won the cup.", "Sign up with Cy.", "Bo lost.", "
         (Given({1: 1}, [0]), {}, [1, 2, 3, 4, 5]),
         (Given({0: 1}, [2]), {"require": ["cy"]}, [4, 5]),
         (Given({0: 1}, [2]), {"require": ["Di", "Ann"]}, [0, 1, 3, 4, 5]),
+        (Given({0: 1}, [2]), {"require": ["left"]}, [0, 1, 3, 4, 5]),  # Only a name changes the subject.
         (Given({3: 1}), {"require": ["Nobody"]}, [3, 4, 5]),
         (Given({3: 1}), {"require": ["Di"], "passage": [(0, 3)]}, [0]),
     ],
@@ -119,6 +120,11 @@ def test_required_sentences_come_before_others_in_the_budget():
     passage = passage_of(f"{LEAD} {filler} Ingrid Tessaly objected.", Given({0: 1}), require=["Brackwell", "Tessaly"])
     assert (passage[0], passage[-1]) == (LEAD, "Ingrid Tessaly objected.")
     assert sum(len(PIPELINE.subwords.encode(sentence)) for sentence in passage) <= PIPELINE.rules.opening_tokens
+
+
+def test_a_sentence_far_down_needs_more_to_be_the_key():
+    text = " ".join(f"It rained on day {day}." for day in range(40))
+    assert passage_of(text, Given({3: 0.3, 30: 0.7}))[0] == "It rained on day 3."
 
 
 def test_a_damaged_or_newer_selector_is_refused(tmp_path):

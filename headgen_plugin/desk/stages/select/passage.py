@@ -1,6 +1,7 @@
 """From the scores of an article's sentences to the passage that a model writes from."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -9,13 +10,15 @@ from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Passage
 from headgen_plugin.desk.stages.read import Reading
 from headgen_plugin.desk.stages.select.selector import Scores, Selector
-from headgen_plugin.desk.text.terms import contains, stems
+from headgen_plugin.desk.text.terms import contains, is_content, stems
 from headgen_plugin.errors import UserError
 
 FURNITURE = 0.8
 """A sentence that is furniture with more than this probability is left out."""
 OPENING_ODDS = 10.0
 """How many times likelier than the story's first sentence a later one must be to take its place."""
+REACH, DECAY = 8, 0.8
+"""Past this many sentences of the story, which is as far as training cases go, each further one counts for less."""
 _PRONOUNS = ("He ", "She ", "They ", "His ", "Her ", "Their ")
 
 
@@ -34,8 +37,9 @@ def select(reading: Reading, pipeline: TextPipeline, options: Options, selector:
 
 def key_sentence(scores: Scores) -> int:
     """The place of the sentence that holds the news."""
-    odds = scores.news.copy()
-    odds[np.argmax(scores.furniture <= FURNITURE)] *= OPENING_ODDS
+    is_story = scores.furniture <= FURNITURE
+    odds = scores.news * DECAY ** np.maximum(is_story.cumsum() - REACH, 0)
+    odds[is_story.argmax()] *= OPENING_ODDS
     return int(odds.argmax())
 
 
@@ -45,20 +49,32 @@ def _wanted(reading: Reading, scores: Scores, required: Sequence[str]) -> list[i
     Models learn from articles that open with the news, and write about what they read first. So nothing comes before
     the sentences that the headline is to be about, unless it says who "she" is.
     """
+    sentences, key = reading.sentences, key_sentence(scores)
     story = [number for number, chance in enumerate(scores.furniture) if chance <= FURNITURE]
-    needed = _holders(reading, required, key_sentence(scores), story)
+    order = [key, *(number for number in story if number > key), *story, *range(len(sentences))]
+    holders = {
+        phrase: number
+        for phrase in required
+        if (number := next((n for n in order if contains(stems(sentences[n]), stems(phrase))), None)) is not None
+    }
+    needed = list(holders.values())
+    # Given the main news too, a model would pin it on a person who has another part in the story.
+    if not any(_is_full_name(phrase, sentences[number]) for phrase, number in holders.items()):
+        needed.append(key)
     first = min(needed)
-    if reading.sentences[first].startswith(_PRONOUNS) and first - 1 in story:
+    if sentences[first].startswith(_PRONOUNS) and first - 1 in story:
         needed.append(first - 1)
     return list(dict.fromkeys([*needed, *(number for number in story if number > first)]))
 
 
-def _holders(reading: Reading, required: Sequence[str], key: int, story: Sequence[int]) -> list[int]:
-    """For each required phrase that the article has, the sentence that holds it; without any, the key sentence."""
-    # A name is introduced where the story first gives it.
-    order = [key, *(number for number in story if number > key), *story, *range(len(reading.sentences))]
-    found = (next((n for n in order if contains(stems(reading.sentences[n]), stems(p))), None) for p in required)
-    return [number for number in found if number is not None] or [key]
+def _is_full_name(phrase: str, sentence: str) -> bool:
+    """Whether the sentence has a word of the phrase in a name of several words, as a person's is when first given."""
+    runs = (list(run) for is_name, run in groupby(sentence.split(), _is_capitalised) if is_name)
+    return any(len(run) > 1 and not set(stems(phrase)).isdisjoint(stems(" ".join(run))) for run in runs)
+
+
+def _is_capitalised(word: str) -> bool:
+    return word[0].isupper() and is_content(word)
 
 
 def _chosen(reading: Reading, options: Options) -> list[int]:
