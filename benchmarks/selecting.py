@@ -23,7 +23,7 @@ def written(headliner: Headliner, selector: Selector | None, articles: Sequence[
     """Each headline's ROUGE-1 F1."""
     headliner.stages.selector, rouge = selector, Rouge()
     pairs = zip(headliner.write_many(articles), articles, strict=True)
-    return [100 * rouge.score(result.headline, article.headlines)["rouge1"].f1 for result, article in pairs]
+    return [rouge.score(result.headline, article.headlines)["rouge1"].f1 for result, article in pairs]
 
 
 def report(headliner: Headliner, corpus: Path) -> None:

@@ -19,9 +19,7 @@ from headgen_plugin.errors import UserError
 ROOT = Path(__file__).parents[2]
 PIPELINE = TextPipeline(BUILT_IN.with_name("fast"))
 LEAD = "The town council of Brackwell voted on Tuesday to close the Orlen Street library after a flood."
-BODY = (
-    "Mayor Ida Fenwick said the library's books would move to the school. The council put repairs at $3 million."
-)
+BODY = "Mayor Ida Fenwick said the library's books would move to the school. The council put repairs at $3 million."
 
 
 def passage_of(text, selector=None, **options):

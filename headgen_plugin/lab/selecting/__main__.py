@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("news", type=Path, help="English news articles with headlines")
     parser.add_argument("press", type=Path, nargs="*", help="press releases with headlines")
     parser.add_argument("--words-from", default="google/flan-t5-base", help="the T5 that gives the word vectors")
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--epochs", type=int, default=7)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")

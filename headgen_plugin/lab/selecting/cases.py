@@ -114,14 +114,20 @@ class CaseMaker:
         found = []
         for _ in range(self.random.choice((1, 1, 2, 3))):
             kind = self.random.random()
-            if kind < 0.25:
-                credit = self._line("credits") if self._chance(0.7) else ""
-                found += [self._about(text, story, 5) for text in self._split(f"{self._line('captions')} {credit}")]
-            elif kind < 0.32:
+            if kind < 0.3:
+                found += [self._about(text, story, 6) for text in self._split(self._caption())]
+            elif kind < 0.37:
                 found.append(sentence_of(self._topics_line(story), self.rows))
             else:
                 found += [self._about(text, story, 1) for text in self._split(self._line("furniture"))]
         return found
+
+    def _caption(self) -> str:
+        caption = self._line("captions")
+        is_dated = any(day in caption.lower() for day in _DAYS) or any(map(str.isdigit, caption))
+        if not is_dated and self._chance(0.6):
+            caption = caption.removesuffix(".") + self._line("dates")
+        return f"{caption} {self._line('credits')}" if self._chance(0.7) else caption
 
     def _topics_line(self, story: Story) -> str:
         words = [word for word in " ".join(story.texts).split() if word.isalpha() and len(word) > 4] or ["news"]

@@ -32,7 +32,7 @@ class Sentence(NamedTuple):
 
 
 def tokens_of(text: str) -> list[str]:
-    return _TOKEN.findall(text.translate(_PLAIN_MARKS))
+    return _TOKEN.findall(text)
 
 
 def sentence_of(text: str, rows: Mapping[str, int]) -> Sentence:
@@ -52,7 +52,7 @@ def _token(token: str) -> tuple[str, int, str]:
     if token[0].isdigit():
         return word, 0 if re.fullmatch(r"(?:19|20)\d\d", token) else 1, word
     if not token.isalpha():
-        return word, 2, ""
+        return word.translate(_PLAIN_MARKS), 2, ""
     topic = root(word) if len(word) > 1 and is_content(token) else ""
     if token[0].isupper():
         return word, 3 if len(token) > 1 and token.isupper() else 4, topic

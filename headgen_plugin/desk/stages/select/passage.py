@@ -26,7 +26,7 @@ def select(reading: Reading, pipeline: TextPipeline, options: Options, selector:
     """The sentences that the user chose, or else the selector, or else the opening, as far as the model has room."""
 
     def fitting(numbers: Sequence[int]) -> list[int]:
-        return list(numbers[: pipeline._opening([reading.sentences[number] for number in numbers])[1]])
+        return list(numbers[: pipeline.opening_count([reading.sentences[number] for number in numbers])])
 
     if options.passage and reading.sentences:
         return Passage(reading, fitting(_chosen(reading, options)))
