@@ -1,10 +1,12 @@
 """What words are made of in any script, as parts of regular expressions. Python's `\\w` leaves out the marks."""
 
 import unicodedata
-from itertools import chain
+from itertools import chain, groupby
 
 _BLOCKS_WITH_MARKS = chain(range(0x300, 0x2100), range(0x2CE0, 0x30A0), range(0xA660, 0xAC00))
-MARKS = "".join(mark for mark in map(chr, _BLOCKS_WITH_MARKS) if unicodedata.category(mark)[0] == "M") + "\u200c\u200d"
+_RUNS = groupby(map(chr, _BLOCKS_WITH_MARKS), lambda character: unicodedata.category(character)[0] == "M")
+# As ranges, which compile several times faster than the single characters.
+MARKS = "".join(f"{run[0]}-{run[-1]}" for run in (list(run) for is_mark, run in _RUNS if is_mark)) + "\u200c\u200d"
 """Accents, vowel signs and joiners, which belong to the letter before them."""
 
 UNSPACED = (
