@@ -3,10 +3,11 @@
 import json
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from headgen_plugin.cli.printing import print_lines
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn
 from headgen_plugin.cli.scoring import Exceptions, LanguageCode, Preset, Seed, Unicode
 from headgen_plugin.errors import UserError
@@ -32,13 +33,18 @@ def score(
     ] = None,
     seed: Seed = 1,
     language: LanguageCode = None,
+    support: Annotated[bool, typer.Option("--support", help="Also give the share that the articles support.")] = False,
+    checker: Annotated[
+        Literal["auto", "words", "model"] | None,
+        typer.Option(help="What judges that; it implies --support.  [default: auto]"),
+    ] = None,
 ) -> None:
     """Score headlines with ROUGE-1, -2 and -L, as Perl's ROUGE-1.5.5 does."""
     from headgen_plugin.desk.corpus.columns import Columns
     from headgen_plugin.desk.inputs.pipeline import language_of_files
     from headgen_plugin.lab.evaluation import comparison
     from headgen_plugin.lab.evaluation.rouge import Rouge
-    from headgen_plugin.lab.evaluation.score_files import score_files, summarise
+    from headgen_plugin.lab.evaluation.score_files import read_for_checking, score_files, summarise
 
     _check_references(references, comparing=bool(compare))
     rouge = Rouge.preset(
@@ -49,13 +55,25 @@ def score(
         str(path): score_files(path, references, rouge, encoding=encoding, columns=columns)
         for path in (hypotheses, *(compare or ()))
     }
+    checked = None
+    if support or checker:
+        from headgen_plugin.desk.stages.check.checker import Checker
+        from headgen_plugin.lab.evaluation.support import Support
+
+        texts = read_for_checking([hypotheses, *(compare or ())], references, encoding=encoding, columns=columns)
+        checked = Support(Checker.load(checker or "auto", language=rouge.language.code), *texts, seed)
     if compare:
         compared = comparison.compare(scores, str(hypotheses), seed)
-        tables = (compared.table(figure).markdown() for figure in comparison.FIGURES)
-        print(json.dumps(compared.as_json(), indent=2) if as_json else "\n\n".join(tables))
+        figures, tables = compared.as_json(), [compared.table(figure) for figure in comparison.FIGURES]
+        if checked:
+            shares = checked.compare(str(hypotheses))
+            figures["support"] = shares.as_json()
+            tables.append(shares.table())
+        print_lines([json.dumps(figures, indent=2) if as_json else "\n\n".join(table.markdown() for table in tables)])
     else:
         summary = summarise(scores[str(hypotheses)])
-        print(summary.model_dump_json(indent=2) if as_json else summary.as_text())
+        summary.support = checked.share(str(hypotheses)) if checked else None
+        print(summary.as_json() if as_json else summary.as_text())
 
 
 def _check_references(references: list[Path], *, comparing: bool) -> None:

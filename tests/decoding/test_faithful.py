@@ -5,6 +5,7 @@ import re
 import pytest
 
 from headgen_plugin import Headliner
+from headgen_plugin.desk.stages.notices import of_required
 
 MAYOR = "The council voted on Monday to close the Brackwell bridge. " + "Traffic will use the ring road instead. " * 12
 
@@ -61,3 +62,8 @@ def test_a_required_name_that_the_model_had_no_text_for_is_flagged(write):
     [warning] = [each for each in write(article, require=["Ingrid Tesaly"]).warnings if each.startswith("not_in_art")]
     assert "“Tesaly”" in warning and "“Tessaly”" in warning
     assert not {"not_in_article", "not_in_passage"} & set(codes(write(article, require=["bridges"])))
+
+
+def test_a_required_name_from_outside_the_passage_is_flagged():
+    [warning] = of_required(["Ingrid Tessaly", "bridge"], "A bridge shut.", "A bridge shut.\nIngrid Tessaly objected.")
+    assert warning.startswith("not_in_passage: “Ingrid Tessaly”")

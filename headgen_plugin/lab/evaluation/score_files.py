@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from headgen_plugin.desk.corpus import aligned, gigaword, jsonl, mediawiki, wordpress
+from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.columns import COMMON, Columns
 from headgen_plugin.desk.corpus.readers import is_named_as_corpus, read_source
 from headgen_plugin.desk.corpus.source import Source
@@ -45,6 +46,17 @@ def score_files(
             raise UserError(f"Item {number} has no reference ({places}). Add one, or remove the item from every file.")
         pooled.append(texts)
     return rouge.corpus(headlines, pooled)
+
+
+def read_for_checking(
+    hypotheses: Sequence[Path], references: Sequence[Path], *, encoding: str = "utf-8", columns: Columns = COMMON
+) -> tuple[list[Article], dict[str, list[list[str]]]]:
+    """The articles of the first reference that is a corpus, and each file's headlines as one run."""
+    corpora = (source for path in references if _is_corpus(source := _open(path, encoding, columns)))
+    articles = list(read_source(corpus)) if (corpus := next(corpora, None)) else []
+    if not any(article.text.strip() for article in articles):
+        raise UserError(f"--support needs the articles, and {references[0]} has only headlines. Give the test corpus.")
+    return articles, {str(path): [_read_hypotheses(_open(path, encoding, columns))] for path in hypotheses}
 
 
 def summarise(result: CorpusScore) -> ScoreSummary:
