@@ -274,3 +274,12 @@ def test_batched_equals_single(options):
     search = Search(RandomModel(2, eagerness=3), subwords(), "sentence", LEXICON)
     sources, options = [source(article) for article in ARTICLES], Options(max_tokens=16, **options)
     assert search.run(sources, options) == [search.run([each], options)[0] for each in sources]
+
+
+def test_a_second_choice_is_flagged():
+    article = "The council did not agree to the plan for the port."
+    model = ScriptedModel("council agrees to the plan", "council did not agree to the plan")
+    result = write(model, article)
+    assert result.headline == "Council did not agree to the plan"
+    assert "second_choice" in codes(result)
+    assert "second_choice" not in codes(write(ScriptedModel(result.headline), article))

@@ -15,6 +15,7 @@ MIN_KNOWN_SHARE = 0.4
 CUT = "article_cut: the article was too long, and only its opening was read"
 FOREIGN = "unknown_language: the text doesn't look like the language that the model was trained on"
 CASE_GUESSED = "case_guessed: the article is all in capitals or all in lower case, so check the headline's capitals"
+SECOND_CHOICE = "second_choice: the model's choice failed the words checker, which can't tell if this one reads well"
 UNSURE = "low_confidence: the model is unsure of this headline"
 EXTRACTED = "extracted: the model found no wording that meets the request, so this is made of the article's words"
 EMPTY = "empty_article: there are no words to write a headline from"

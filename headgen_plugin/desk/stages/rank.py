@@ -49,6 +49,8 @@ def rank(
     if options.only_supported and sound is None:
         result.warnings = [notices.WITHHELD, *warnings, *_check_warnings(checks[0])]
         return result
+    if sound and checks[sound].support is None:
+        warnings.append(notices.SECOND_CHOICE)
     others = [number for number in range(min(options.candidates, len(pool.proposals))) if number != (sound or 0)]
     others.sort(key=lambda number: (_fails(checks.get(number)), -pool.proposals[number].score))
     if options.only_supported:
