@@ -17,7 +17,7 @@ class Amount(NamedTuple):
     value: Decimal
     start: int
     end: int
-    count: str
+    figure: str
     """As written, without its scale word."""
     power: int
     """Of ten, which the scale word stands for."""
@@ -52,7 +52,7 @@ class Numerals:
     def spellings(self, amount: Amount) -> Iterator[str]:
         """Ways to write an amount: with each word for its scale, and as plain digits."""
         plain = f"{amount.value.scaleb(-amount.power).normalize():f}".replace(".", self.decimal_mark or ".")
-        for count in amount.count, plain:
+        for count in amount.figure, plain:
             for word in _words(self.scales[amount.power]) if amount.power else [""]:
                 yield f"{count} {word}".strip()
                 yield count + word

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 
 def word_forms(word: str) -> set[str]:
@@ -26,7 +27,7 @@ def _table() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     # The file is read directly, because importing lemminflect imports spaCy, and so torch, wherever they are installed.
     path = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
     lemmas_of, forms_of = defaultdict(list), defaultdict(list)
-    for line in gzip.decompress(path.read_bytes()).decode().lower().splitlines():
+    for line in gzip.decompress(Path(str(path)).read_bytes()).decode().lower().splitlines():
         form, _, lemmas = line.split(",")
         for lemma in lemmas.split("/"):
             lemmas_of[form].append(lemma)

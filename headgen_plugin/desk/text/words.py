@@ -72,7 +72,8 @@ def _split(text: str) -> list[str]:
     text = _MARK.sub(r" \g<0> ", " ".join(text.split()))
     for pattern, spaced in (_COMMAS if "," in text else []) + (_APOSTROPHES if "'" in text else []):
         text = pattern.sub(rf"\1{spaced}\2", text)
-    words, tokens = text.split(), []
+    words = text.split()
+    tokens: list[str] = []
     for word, following in zip(words, [*words[1:], " "], strict=False):
         if word[-1] == "." and word.strip(".") and not _keeps_stop(word[:-1], following[0]):
             tokens += word[:-1], "."

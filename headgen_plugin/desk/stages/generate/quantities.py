@@ -69,7 +69,7 @@ class WholeAmounts(Guarantee):
     def __init__(self, article: str, numbers: GroundedNumbers) -> None:
         self.after: set[str] = {"percent"} if any(unit == PERCENT for unit, _ in numbers.with_units) else set()
         self.before: set[str] = set()
-        lower, free = article.lower(), set()
+        lower, free = article.lower(), set[str]()
         if numbers.with_units:
             self.before = set(re.findall(rf"\b({'|'.join(sorted(CURRENCY_CODES))})\.? ?\d", lower))
         for unit in self._UNIT.finditer(lower):
