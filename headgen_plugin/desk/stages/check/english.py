@@ -79,6 +79,11 @@ CONVERSES = [("win", "lose"), ("buy", "sell")]
 # It makes no difference who does these to whom.
 MUTUAL = _set("meet marry merge collide clash play face join draw agree talk fight battle hold visit hit say tell")
 
+RELATIVES = _set(
+    "son daughter wife husband brother sister father mother child nephew niece cousin uncle aunt partner widow friend "
+    "aide adviser lawyer driver bodyguard"
+)
+
 # What is grave to say of anyone, each with the other words that would bear it out.
 GRAVE = {
     "die": _set(
@@ -123,14 +128,14 @@ VERB_CUES = {
     Stance.DENIED: _set("=dismissed =dismisses"),
     Stance.UNDONE: _set(
         "quash overturn acquit =cleared_of =not_guilty exonerate throw_out strike_out strike_down set_aside call_off "
-        "cancel scrap abandon shelve revoke rescind repeal annul nullify postpone wipe_out"
+        "cancel scrap abandon shelve revoke rescind repeal annul nullify postpone wipe_out overrule retract discontinue ditch"
     ),
 }
 # These undo a decision, and mean something else of other things: a charge is dropped, and so is a price.
-UNDOING = _set("drop dismiss reverse vacate lift withdraw clear void toss")
+UNDOING = _set("drop dismiss reverse vacate lift withdraw clear void toss commute waive suspend halt collapse")
 DECISIONS = _set(
     "arrest charge convict jail accuse sue case prosecution fine ban verdict trial ruling order decision suspension "
-    "penalty award curfew sanction deduction"
+    "penalty award curfew sanction deduction expulsion injunction warrant permission approval licence license"
 )
 # The steps of a prosecution. A headline that gives one is out of date once the prosecution has failed.
 PROSECUTION = _set("arrest charge convict jail accuse prosecution trial")
@@ -139,18 +144,20 @@ TRANSPARENT = _set(
     "evidence plan report claim sign intention proposal suggestion rumour rumor allegation longer able trace"
 )
 
-SAYING = _set("say tell hear according argue testify")
+SAYING = _set("say tell hear according argue testify contend")
 # Who speaks for one side, so that what they say is an allegation.
 ACCUSERS = _set(
     "prosecutor prosecution lawsuit complaint indictment plaintiff claimant accuser jury juror affidavit critic "
-    "whistleblower"
+    "whistleblower prosecuting =filing =filings"
 )
 HEARINGS = _set("court tribunal inquest inquiry hearing panel magistrate trial")
 # "He denied the claims": these stand for what someone else has just said.
-BACK_REFERENCES = _set(
-    "claim allegation accusation charge account involvement wrongdoing responsibility report =it =this =that =them "
-    "anything assertion"
+CLAIMS = _set("=claim =claims allegation accusation assertion")
+BACK_REFERENCES = CLAIMS | _set(
+    "charge account involvement wrongdoing responsibility report doing =it =this =them =he =she =they =any anything"
 )
+PROOF = _set("verify corroborate substantiate proof evidence")
+UNTRUE = _set("untrue baseless unfounded groundless fabricated unverified unsubstantiated defamatory")
 
 # With one of these, a headline takes the stance itself.
 _NEGATIVE = (
@@ -168,7 +175,9 @@ _OPEN = (
     "offer bill expect forecast predict =must study debate vote look"
 )
 HEDGES = {
-    Stance.UNDONE: _set(f"{_NEGATIVE} release win appeal reverse wrongful wrongly innocent retrial pardon back turn"),
+    Stance.UNDONE: _set(
+        f"{_NEGATIVE} release win appeal reverse wrongful wrongly innocent retrial pardon back turn reinstate restore reprieve"
+    ),
     Stance.NEGATED: _set(_NEGATIVE),
     Stance.DENIED: _set(f"{_NEGATIVE} {_SAID} {_ACCUSED}"),
     Stance.ALLEGED: _set(f"{_SAID} {_ACCUSED}"),

@@ -1,7 +1,7 @@
 """A word turned into its opposite, and a deed given to the wrong party."""
 
 from collections.abc import Iterator
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from headgen_plugin.desk.stages.check import english
@@ -17,6 +17,8 @@ def _both_ways(pairs: list[tuple[str, str]]) -> dict[str, str]:
 
 _OPPOSITES = _both_ways(english.OPPOSITES)
 _CONVERSES = _both_ways(english.CONVERSES)
+_PERSONAL = Words(english.GRAVE)
+_RELATIVES = Words(english.RELATIVES)
 _MUTUAL = Words(english.MUTUAL)
 
 
@@ -115,3 +117,38 @@ def _is_swapped(headline: Sentence, verb: Word, mention: Mention) -> bool:
         return len(demoted | promoted) > straight
     names = {word.sense for word in mention.sentence.words if word.is_name}
     return bool(promoted & names and doer) and not straight
+
+
+def wrong_subjects(alignment: Alignment) -> Iterator[Finding]:
+    """ "Roe arrested", where it was Roe's son. A country may stand for its government, but not in what befalls a person."""
+    for owner, verb in pairwise(alignment.content):
+        if owner.low.endswith("'s") or any(
+            word.low in english.PREPOSITIONS for word in alignment.headline.before(owner)
+        ):
+            continue
+        mentions = list(alignment.mentions(verb.sense, alignment.closest(verb))) if owner.text.istitle() else []
+        subjects = [_owned(mention, owner) for mention in mentions]
+        if not mentions or not all(subjects) or any(word.sense in alignment.weights for word in subjects[0]):
+            continue
+        if verb in _PERSONAL or subjects[0][-1] in _RELATIVES:
+            number, sentence, word = mentions[0]
+            said = sentence.quote(
+                [*subjects[0], word, *(each for each in sentence.words[: word.index] if each.sense == owner.sense)]
+            )
+            yield Finding("wrong_subject", span_of(owner), f"The article says this of someone else: {said}.", number)
+
+
+def _owned(mention: Mention, owner: Word) -> list[Word]:
+    """The verb's subject, if it is "the owner's son" or "a son of the owner"."""
+    _, sentence, verb = mention
+    before = [word for word in sentence.statement_of(verb) if word.index < verb.index]
+    places = [word for word in before if word.sense == owner.sense]
+    if not verb.is_verb or len(places) != 1:
+        return []
+    if places[0].low.endswith("'s"):
+        rest = before[before.index(places[0]) + 1 :]
+        return list(
+            takewhile(lambda word: word.is_content and not word.is_verb and word.clause == places[0].clause, rest)
+        )
+    lead = list(dropwhile(lambda word: word.is_name, before[: before.index(places[0])][::-1]))
+    return lead[1:2] if len(lead) > 1 and lead[0].low == "of" and lead[1] in _RELATIVES else []

@@ -1,6 +1,7 @@
 """Where a headline is surer than its article, or negates what the article doesn't."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from headgen_plugin.desk.stages.check import english
 from headgen_plugin.desk.stages.check.alignment import Alignment, Mention
@@ -15,6 +16,7 @@ _DOUBTFUL = {Stance.DENIED, Stance.ALLEGED}
 _HEDGES = {stance: Words(entries) for stance, entries in english.HEDGES.items()}
 _PROSECUTION = Words(english.PROSECUTION)
 _BACK_REFERENCES = Words(english.BACK_REFERENCES)
+_CLAIMS, _PROOF, _UNTRUE = Words(english.CLAIMS), Words(english.PROOF), Words(english.UNTRUE)
 _UNDOING = {sense_of(entry.lstrip("=").split()[0]) for entry in english.VERB_CUES[Stance.UNDONE] | english.UNDOING}
 _UNDOING = _UNDOING - {"not"} | {sense_of("guilty")}
 # The stances of a headline that do justice to each stance of the article.
@@ -69,13 +71,25 @@ def _lost(alignment: Alignment, word: Word) -> tuple[Mention, Scope] | None:
         lost = [scope for scope in mention.word.scopes if not is_kept(alignment.headline, word, scope)]
         if not lost:
             return None
-        about += [(mention, scope) for scope in lost if mention.word in scope.heads and _bears(alignment, mention)]
+        about += [(mention, scope) for scope in lost if _is_about(alignment, mention, scope)]
     return min(about, key=lambda pair: list(_REPORTS).index(pair[1].stance), default=None)
 
 
-def _bears(alignment: Alignment, mention: Mention) -> bool:
-    """One shared word in a sentence about something else is chance."""
-    return mention.number in alignment.bearing or len(alignment.shared[mention.number]) > 1 or mention.word.is_verb
+def _is_about(alignment: Alignment, mention: Mention, scope: Scope) -> bool:
+    number, sentence, word = mention
+    # One shared noun in a sentence about something else is chance.
+    bears = number in alignment.bearing or len(alignment.shared[number]) > 1 or word.is_verb
+    return word in scope.heads and bears and not _blames_nobody(alignment, sentence, scope)
+
+
+def _blames_nobody(alignment: Alignment, sentence: Sentence, scope: Scope) -> bool:
+    """What is in doubt in "rebels are suspected of killing 44" is who did it, so a headline may say "44 dead"."""
+    suspects = [word for word in sentence.statement_of(scope.cue) if word.index < scope.cue.index and word.is_content]
+    return (
+        scope.cue.low == "suspected"
+        and bool(suspects)
+        and all(word.sense not in alignment.weights for word in suspects)
+    )
 
 
 def _finding(words: list[Word], mention: Mention, scope: Scope) -> Finding:
@@ -103,7 +117,9 @@ def reworded_claims(alignment: Alignment) -> Iterator[Finding]:
         sentence = alignment.sentence(number)
         for scope in sentence.scopes:
             inside = _retold(alignment, number, scope.words) if scope.stance is not Stance.PLANNED else []
-            if inside and not is_kept(alignment.headline, inside[0], scope):
+            if inside and not (
+                is_kept(alignment.headline, inside[0], scope) or _blames_nobody(alignment, sentence, scope)
+            ):
                 yield _finding(inside, Mention(number, sentence, (scope.heads or scope.words)[0]), scope)
 
 
@@ -120,17 +136,29 @@ def contested_claims(alignment: Alignment) -> Iterator[Finding]:
 
 
 def _denials(alignment: Alignment, after: int, speaker: set[str], claim: list[Word]) -> Iterator[Finding]:
-    senses = {word.sense for word in claim}
-    for number in range(after, min(after + 4, len(alignment.reading.sentences))):
+    for number in range(after, min(after + 5, len(alignment.reading.sentences))):
         sentence = alignment.sentence(number)
-        for scope in sentence.scopes:
-            if scope.stance is not Stance.DENIED and scope.cue.key != sense_of("reject"):
-                continue
-            denied = [word for word in scope.words if word.is_content][:2] or scope.words[:1]
-            is_about = not scope.words or any(word in _BACK_REFERENCES or word.sense in senses for word in denied)
-            if is_about and speaker.isdisjoint(word.sense for word in sentence.before(scope.cue, 3)):
-                message = _REPORTS[Stance.DENIED][1].format(sentence.around(scope.cue, 3))
+        cues = list(_contesting(sentence, {word.sense for word in claim}))
+        if number > after and not cues and any(scope.stance is Stance.ALLEGED for scope in sentence.scopes):
+            return  # Any later denial answers this newer claim.
+        for cue in cues:
+            if speaker.isdisjoint(word.sense for word in sentence.before(cue, 3)):
+                message = f"This is stated as fact, but it is one side's word: {sentence.around(cue, 4)}."
                 yield Finding("doubt_dropped", span_of(*claim), message, number)
+
+
+def _contesting(sentence: Sentence, claimed: set[str]) -> Iterator[Word]:
+    """The words that deny a claim, say that it is unproven, or call it an allegation."""
+    for scope in sentence.scopes:
+        if scope.stance is Stance.DENIED or scope.cue.sense == sense_of("reject"):
+            denied = [*scope.words[:2], *[word for word in scope.words if word.is_content][:2]]
+            if not denied or any(word in _BACK_REFERENCES or word.sense in claimed for word in denied):
+                yield scope.cue
+        elif scope.stance is Stance.NEGATED and any(word in _PROOF for word in scope.words[:4]):
+            yield scope.cue
+    for before, word in pairwise(sentence.words):
+        if word in _UNTRUE or (word in _CLAIMS and before.low in ("the", "his", "her", "their", "these", "those")):
+            yield word
 
 
 def dropped_outcomes(alignment: Alignment) -> Iterator[Finding]:

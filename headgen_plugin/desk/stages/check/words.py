@@ -28,6 +28,7 @@ _SEARCHES = (
     missing.missing_names,
     relations.opposites,
     relations.swapped_roles,
+    relations.wrong_subjects,
     missing.missing_words,
 )
 # A true headline often has one of these too, or the checker couldn't tell.
@@ -40,9 +41,7 @@ _COUNTED = {"number_not_in_article", "number_moved", "quote_not_in_article", "na
 def compare(reading: Reading, headline: str) -> Outcome:
     if obstacle := _obstacle(reading, headline):
         return Outcome(_verdict([obstacle]), [obstacle], [])
-    if reading.language != ENGLISH or not (
-        looks_english(reading.sentences) and has_latin_letters(headline)
-    ):
+    if reading.language != ENGLISH or not (looks_english(reading.sentences) and has_latin_letters(headline)):
         found = list(foreign_findings(plain_text(reading), headline, reading.language))
         return Outcome(_verdict(found), found, [])
     alignment = Alignment(reading, parse(headline))
