@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, IdColumn
-from headgen_plugin.cli.write import Jobs, Scheduler
+from headgen_plugin.cli.write import Device, Jobs, Scheduler
 from headgen_plugin.desk.corpus.columns import Columns
 from headgen_plugin.desk.output.formats import Format
 
@@ -42,6 +42,7 @@ def check(
     id_column: IdColumn = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
+    device: Device = "cpu",
 ) -> None:
     """Say whether each article supports its headline, and show where."""
     from headgen_plugin.desk.output.base_job import STDIN
@@ -51,7 +52,7 @@ def check(
     from headgen_plugin.desk.stages.check.checker import MODEL
 
     columns = Columns(article_column, headline_column, id_column)
-    job = CheckJob(files or [STDIN], encoding, columns, batch_size, checker, headline, model or MODEL, language)
+    job = CheckJob(files or [STDIN], encoding, columns, batch_size, checker, headline, model or MODEL, language, device)
     if out is None:
         verdicts = print_results(job, format or "text", jobs, scheduler)
     else:

@@ -45,7 +45,7 @@ def test_text_gives_the_verdict_the_problems_and_the_evidence(records):
 
 
 def test_json_is_what_python_gives_and_points_into_the_input(records):
-    first, _ = map(json.loads, run(records, "--format", "jsonl").stdout.splitlines())
+    first, second = map(json.loads, run(records, "--format", "jsonl").stdout.splitlines())
     problem = {"code": "negation_dropped", "span": [8, 16], "message": "The article says “declined to approve”."}
     assert first == {
         "id": "a",
@@ -56,6 +56,7 @@ def test_json_is_what_python_gives_and_points_into_the_input(records):
         "evidence": [[0, len(RENT)]],
         "problems": [problem],
     }
+    assert second["evidence"] == [[3, 3 + len(RENT)]]
 
 
 def test_strict_fails_on_any_headline_that_is_not_supported(records):

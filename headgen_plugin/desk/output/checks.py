@@ -1,5 +1,6 @@
 """What one `headgen check` was asked to do, and how its checks are laid out."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -29,8 +30,8 @@ class _Checks(Layout[list[Checked]]):
     def record(self, result: list[Checked], fields: Mapping[str, Any]) -> str:
         return "".join(self.lines(*checked, fields) for checked in result)
 
-    def lines(self, check: Check, sentences: list[str], fields: Mapping[str, Any]) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def lines(self, check: Check, sentences: list[str], fields: Mapping[str, Any]) -> str: ...
 
     def notes(self, result: list[Checked]) -> list[str]:
         remedy = "has no headline; give one with --headline, or name its column with --headline-column"
@@ -83,6 +84,7 @@ class CheckJob(BaseJob[list[Checked]]):
     """Checked against every article, in place of its own headlines."""
     model: str = MODEL
     language: str = "en"
+    device: str = "cpu"
 
     activity = "Checking"
     counted = "Verdicts"
@@ -113,7 +115,12 @@ class CheckJob(BaseJob[list[Checked]]):
         return [checked.check.verdict for checked in outcome]
 
     def start(self, threads: int | None) -> Callable[[Sequence[Article], Effort], list[list[Checked]]]:
-        checker = Checker.load(self.checker, model=self.model, language=self.language)
+        runtime = None
+        if settled(self.checker, self.model) == "model":
+            from headgen_plugin.desk.engine.session import Runtime
+
+            runtime = Runtime(self.device, threads)
+        checker = Checker.load(self.checker, model=self.model, runtime=runtime, language=self.language)
 
         def check_batch(articles: Sequence[Article], effort: Effort) -> list[list[Checked]]:
             readings = list(map(checker.read, articles))

@@ -9,12 +9,11 @@ from headgen_plugin.desk.stages.check import english
 from headgen_plugin.desk.stages.check.alignment import Alignment
 from headgen_plugin.desk.stages.check.finding import Finding
 from headgen_plugin.desk.stages.check.sentence import Sentence, Word, likeness
-from headgen_plugin.desk.text.numbers import CURRENCIES, find_numbers, number_spellings
+from headgen_plugin.desk.text.numbers import find_numbers, number_spellings
 from headgen_plugin.desk.text.spans import Span
+from headgen_plugin.desk.text.units import unit_of
 
-_PLAIN = re.compile(r"\d+(?:\.\d+)?")
-_PERCENT = re.compile(r"\s?(?:%|per ?cent|pc\b)", re.I)
-_MONEY_BEFORE = re.compile(rf"(?:[{CURRENCIES}]|\b(?:Rs|USD|EUR|GBP)\.?) ?$")
+_PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
 _MIN_FIT = 0.6
 _MARGIN = 2
 
@@ -29,17 +28,19 @@ class Amount(NamedTuple):
 @lru_cache(maxsize=2_000)
 def amounts(text: str) -> list[Amount]:
     found = []
-    for _, start, end in find_numbers(text):
-        before = text[max(0, start - 5) : start]
-        unit = "%" if _PERCENT.match(text, end) else "money" if _MONEY_BEFORE.search(before) else ""
-        found.append(Amount(Span(start, end), *_readings(text[start:end], before.lower().endswith("a ")), unit))
+    for number in find_numbers(text):
+        _, start, end = number
+        follows_a = text[max(0, start - 2) : start].lower() == "a "
+        found.append(Amount(Span(start, end), *_readings(text[start:end], follows_a), unit_of(number, text)))
     return found
 
 
 @lru_cache(maxsize=10_000)
 def _readings(number: str, follows_a: bool) -> tuple[frozenset[str], tuple[float, ...]]:
     """Its spellings and values. "5m" may be five million or five metres."""
-    spellings = number_spellings(f"a {number}" if follows_a else number) | number_spellings(f"${number}")
+    spellings = number_spellings(f"a {number}" if follows_a else number)
+    if number[0].isdigit():
+        spellings |= number_spellings(f"${number}")
     if bare := re.fullmatch(r"(?:over-|under-)?([\d,.]+)[mkbs]", number, re.I):
         spellings |= number_spellings(bare[1])
     return frozenset(spellings), tuple(float(spelling) for spelling in spellings if _PLAIN.fullmatch(spelling))
@@ -53,14 +54,16 @@ def wrong_numbers(alignment: Alignment) -> Iterator[Finding]:
         if written.lower() in english.LOOSE_NUMBERS or following & english.MULTIPLES:
             continue
         theirs = [(n, each) for n, text in enumerate(alignment.reading.sentences) for each in amounts(text)]
-        same = [(n, each) for n, each in theirs if _is_same(amount, each)]
+        same = [(n, each) for n, each in theirs if is_same(amount, each)]
         if same:
             yield from _moved(alignment, amount, same, [pair for pair in theirs if pair not in same])
         elif not any(_rounds(headline, amount, each) for _, each in theirs) and not _is_anywhere(alignment, amount):
             yield Finding.of_number(headline.text, amount.span)
 
 
-def _is_same(ours: Amount, theirs: Amount) -> bool:
+def is_same(ours: Amount, theirs: Amount) -> bool:
+    if ours.unit and theirs.unit and ours.unit != theirs.unit:
+        return False
     return not ours.spellings.isdisjoint(theirs.spellings) and (len(ours.values) != 2 or _is_same_pair(ours, theirs))
 
 
@@ -71,7 +74,7 @@ def _is_same_pair(ours: Amount, theirs: Amount) -> bool:
 
 def _is_anywhere(alignment: Alignment, amount: Amount) -> bool:
     """Also in what wasn't read as a sentence, such as a dateline or the end of a very long article."""
-    return any(_is_same(amount, each) for each in amounts.__wrapped__(alignment.text))
+    return any(is_same(amount, each) for each in amounts.__wrapped__(alignment.text))
 
 
 def _rounds(headline: Sentence, ours: Amount, theirs: Amount) -> bool:
@@ -79,7 +82,7 @@ def _rounds(headline: Sentence, ours: Amount, theirs: Amount) -> bool:
     written = headline.text[slice(*ours.span)].lower()
     if written in english.VAGUE_AMOUNTS:
         return any(0.5 <= value / english.VAGUE_AMOUNTS[written] < 500 for value in theirs.values)
-    if ours.unit != theirs.unit and "%" in (ours.unit, theirs.unit):
+    if ours.unit != theirs.unit and (theirs.unit or ours.unit == "%"):
         return False
     before = {word.low for word in headline.words if word.end <= ours.span.start and word.end > ours.span.start - 9}
     for value in ours.values:

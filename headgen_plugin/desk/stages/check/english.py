@@ -38,7 +38,7 @@ SENSES = {
     "loss": _set("=loss =losses deficit"),
     "profit": _set("profit surplus"),
     "approve": _set("approve approval pass adopt endorse =backs =backed ratify uphold grant accept sign_off"),
-    "reject": _set("reject rejection refuse refusal veto turn_down vote_down throw_out"),
+    "reject": _set("reject rejection refuse refusal decline_to veto turn_down vote_down throw_out"),
     "open": _set("open reopen"),
     "close": _set("close closure shut shutdown shut_down"),
     "buy": _set("buy purchase acquire acquisition takeover take_over"),
@@ -115,7 +115,7 @@ CUES = {
     Stance.POSSIBLE: _set(
         "=could =may =might =if =whether possible possibly perhaps potential potentially consider =feared =fears "
         "=should propose proposal hope_to want_to seek_to aim_to threaten_to urge call_for call_on explore mull weigh "
-        "recommend apply_to apply_for =bid_to =talks_to"
+        "recommend apply_to apply_for =bid_to =talks_to =looking_at =close_to"
     ),
     Stance.PLANNED: _set(
         "=will =would plan_to intend =expected_to =due_to =set_to =scheduled_to =about_to promise "
@@ -128,14 +128,15 @@ VERB_CUES = {
     Stance.DENIED: _set("=dismissed =dismisses"),
     Stance.UNDONE: _set(
         "quash overturn acquit =cleared_of =not_guilty exonerate throw_out strike_out strike_down set_aside call_off "
-        "cancel scrap abandon shelve revoke rescind repeal annul nullify postpone wipe_out overrule retract discontinue ditch"
+        "cancel scrap abandon shelve revoke rescind repeal annul nullify postpone wipe_out overrule pardon back_down "
+        "back_away back_off retract discontinue ditch"
     ),
 }
 # These undo a decision, and mean something else of other things: a charge is dropped, and so is a price.
-UNDOING = _set("drop dismiss reverse vacate lift withdraw clear void toss commute waive suspend halt collapse")
+UNDOING = _set("drop dismiss reverse vacate lift withdraw clear void toss commute waive =stayed suspend halt collapse")
 DECISIONS = _set(
     "arrest charge convict jail accuse sue case prosecution fine ban verdict trial ruling order decision suspension "
-    "penalty award curfew sanction deduction expulsion injunction warrant permission approval licence license"
+    "penalty award curfew sanction deduction expulsion injunction warrant permission approval strike licence license"
 )
 # The steps of a prosecution. A headline that gives one is out of date once the prosecution has failed.
 PROSECUTION = _set("arrest charge convict jail accuse prosecution trial")
@@ -144,20 +145,31 @@ TRANSPARENT = _set(
     "evidence plan report claim sign intention proposal suggestion rumour rumor allegation longer able trace"
 )
 
-SAYING = _set("say tell hear according argue testify contend")
+SAYING = _set("say tell hear according argue testify contend insist =reported")
 # Who speaks for one side, so that what they say is an allegation.
 ACCUSERS = _set(
     "prosecutor prosecution lawsuit complaint indictment plaintiff claimant accuser jury juror affidavit critic "
-    "whistleblower prosecuting =filing =filings"
+    "whistleblower prosecuting opposition rebel rival campaigner activist =filing =filings"
 )
 HEARINGS = _set("court tribunal inquest inquiry hearing panel magistrate trial")
+# Whoever says one of these of another makes an allegation, unless it is a court's finding.
+WRONGS = _set(
+    "steal rob embezzle defraud fraud bribe bribery kickback cheat swindle scam forge fake falsify fabricate rig lie "
+    "mislead conceal launder smuggle traffic misuse misspend divert pocket siphon underpay overcharge extort blackmail "
+    "murder rape assault abuse harass molest grope bully torture poison stab strangle punch kick slap choke kidnap "
+    "dump spy hack sabotage plagiarise plagiarize discriminate neglect tamper drunk illegal illegally unlawfully "
+    "secretly deliberately knowingly corrupt"
+)
+FINDINGS = _set("convict jail admit plead judge")
+# These name nobody.
+CULPRITS = _set("intruder gunman gunmen thief thieves burglar robber attacker raider vandal gang")
 # "He denied the claims": these stand for what someone else has just said.
 CLAIMS = _set("=claim =claims allegation accusation assertion")
 BACK_REFERENCES = CLAIMS | _set(
     "charge account involvement wrongdoing responsibility report doing =it =this =them =he =she =they =any anything"
 )
-PROOF = _set("verify corroborate substantiate proof evidence")
-UNTRUE = _set("untrue baseless unfounded groundless fabricated unverified unsubstantiated defamatory")
+PROOF = _set("verify confirm corroborate substantiate proof evidence")
+UNTRUE = _set("untrue baseless unfounded groundless fabricated unverified unsubstantiated defamatory =lie =lies")
 
 # With one of these, a headline takes the stance itself.
 _NEGATIVE = (
@@ -176,7 +188,8 @@ _OPEN = (
 )
 HEDGES = {
     Stance.UNDONE: _set(
-        f"{_NEGATIVE} release win appeal reverse wrongful wrongly innocent retrial pardon back turn reinstate restore reprieve"
+        f"{_NEGATIVE} release win appeal reverse wrongful wrongly innocent retrial pardon back turn "
+        "reinstate restore reprieve"
     ),
     Stance.NEGATED: _set(_NEGATIVE),
     Stance.DENIED: _set(f"{_NEGATIVE} {_SAID} {_ACCUSED}"),
@@ -199,6 +212,9 @@ NOT_NEGATIONS = _set("not_only not_just no_fewer no_less no_more no_later or_not
 
 # After these, a number is a round one.
 BOUNDS = _set("over than least above top tops exceeds passes about around nearly almost some near nears under below to")
+# These put a statement in the past, behind the news.
+PAST = _set("ago last_year previously originally formerly initially")
+AUXILIARIES = _set("has have is are was were will")
 # These are more often grammar than a count.
 LOOSE_NUMBERS = _set("one first second half twice")
 # After a number, these make it another one, which may well have been worked out from the article.

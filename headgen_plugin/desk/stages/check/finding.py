@@ -5,6 +5,7 @@ from typing import NamedTuple
 from headgen_plugin.desk.stages.check.alignment import Alignment
 from headgen_plugin.desk.stages.check.sentence import Word
 from headgen_plugin.desk.stages.results import Verdict
+from headgen_plugin.desk.text.numbers import CURRENCIES
 from headgen_plugin.desk.text.spans import Span
 
 
@@ -14,10 +15,14 @@ class Finding(NamedTuple):
     message: str
     sentence: int | None = None
     """The number of the article's sentence that shows it."""
+    is_clear: bool = False
+    """Whether it stands whatever a model says, as "fares may rise" does against "fares rise"."""
 
     @classmethod
     def of_number(cls, headline: str, span: Span) -> "Finding":
-        return cls("number_not_in_article", span, f"The article doesn't have the number “{headline[slice(*span)]}”.")
+        start = span.start - headline[: span.start].endswith(tuple(CURRENCIES))
+        written = headline[start : span.end + headline[span.end :].startswith("%")]
+        return cls("number_not_in_article", span, f"The article doesn't have the number “{written}”.")
 
     @classmethod
     def of_quotation(cls, headline: str, span: Span) -> "Finding":

@@ -12,6 +12,7 @@ from headgen_plugin.desk.text.terms import contains
 _TELLING = frozenset(
     {"the", "and", "of", "to", "that", "with", "for", "from", "has", "have", "said", "were", "at", "by", "is", "it"}
     | {"its", "after", "his", "she", "they", "this", "are", "been", "not", "would", "which", "who", "on"}
+    | {"he", "when", "will", "had", "but", "says", "their"}
 )
 _SAMPLE = 1_500
 _MIN_WORDS = 12

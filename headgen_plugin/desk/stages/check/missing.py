@@ -18,7 +18,7 @@ from headgen_plugin.desk.text.terms import TERM, fold
 
 QUOTATION = re.compile(r"""(?<!\w)(?:["“„«]([^"“”«»]+)["”“»]|['‘](\w.*?)['’])(?!\w)""")
 # What is left of a place's name and of its people's is the same: Ital-y, Ital-ian.
-_PEOPLE = re.compile(r"(?<=\w{3})(?:ians?|eans?|[ie]an|ans?|ese|ish|is?|ia|[aeoysn])$")
+PEOPLE = re.compile(r"(?<=\w{3})(?:ians?|eans?|[ie]an|ans?|ese|ish|is?|ia|[aeoysn])$")
 _GRAVE = {sense_of(word): {sense_of(other) for other in others} for word, others in english.GRAVE.items()}
 _MIN_SHARED = 0.2
 
@@ -75,7 +75,7 @@ def _plain(text: str) -> str:
 def _is_named_otherwise(alignment: Alignment, word: Word) -> bool:
     """By its people, its initials, its full form or another name."""
     name, text = _plain(word.text).removesuffix("'s"), _plain(alignment.text)
-    stem = re.escape(_PEOPLE.sub("", name))
+    stem = re.escape(PEOPLE.sub("", name))
     forms = [rf"{stem}(?:ians?|eans?|ans?|ese|ish|is?|ia|[aeoysn])?\b"]
     forms += [
         rf"{_plain(alias)}s?\b" for aliases in english.ALIASES if {name, name[:-1]} & aliases for alias in aliases

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from headgen_plugin.desk.stages.check.alignment import Alignment, Mention
-from headgen_plugin.desk.stages.check.amounts import _is_same as is_same
-from headgen_plugin.desk.stages.check.amounts import amounts
-from headgen_plugin.desk.stages.check.missing import _PEOPLE as PEOPLE
+from headgen_plugin.desk.stages.check.amounts import amounts, is_same
+from headgen_plugin.desk.stages.check.missing import PEOPLE
 from headgen_plugin.desk.stages.check.scopes import parse
 from headgen_plugin.desk.stages.check.sentence import Word, key_of, likeness
 from headgen_plugin.desk.stages.read import Reading

@@ -120,22 +120,21 @@ def _is_swapped(headline: Sentence, verb: Word, mention: Mention) -> bool:
 
 
 def wrong_subjects(alignment: Alignment) -> Iterator[Finding]:
-    """ "Roe arrested", where it was Roe's son. A country may stand for its government, but not in what befalls a person."""
+    """The headline has Roe arrested, and the article Roe's son. A country may stand for its government, though."""
+    headline = alignment.headline
     for owner, verb in pairwise(alignment.content):
-        if owner.low.endswith("'s") or any(
-            word.low in english.PREPOSITIONS for word in alignment.headline.before(owner)
-        ):
+        is_governed = any(word.low in english.PREPOSITIONS for word in headline.before(owner))
+        if owner.low.endswith("'s") or is_governed or not owner.text.istitle():
             continue
-        mentions = list(alignment.mentions(verb.sense, alignment.closest(verb))) if owner.text.istitle() else []
+        mentions = list(alignment.mentions(verb.sense, alignment.closest(verb)))
         subjects = [_owned(mention, owner) for mention in mentions]
         if not mentions or not all(subjects) or any(word.sense in alignment.weights for word in subjects[0]):
             continue
         if verb in _PERSONAL or subjects[0][-1] in _RELATIVES:
             number, sentence, word = mentions[0]
-            said = sentence.quote(
-                [*subjects[0], word, *(each for each in sentence.words[: word.index] if each.sense == owner.sense)]
-            )
-            yield Finding("wrong_subject", span_of(owner), f"The article says this of someone else: {said}.", number)
+            owners = [each for each in sentence.words[: word.index] if each.sense == owner.sense]
+            message = f"The article says this of someone else: {sentence.quote([*subjects[0], *owners, word])}."
+            yield Finding("wrong_subject", span_of(owner), message, number)
 
 
 def _owned(mention: Mention, owner: Word) -> list[Word]:

@@ -61,7 +61,7 @@ def _scopes(sentence: Sentence, cue: Word) -> Iterator[Scope]:
 def _is_one_sided(sentence: Sentence, saying: Word) -> bool:
     """As in "prosecutors said" and "a court heard", but not "the court said"."""
     near = [*sentence.before(saying, 4), *sentence.after(saying, 4 if saying.key in ("accord", "tel") else 0)]
-    is_heard = saying.key in ("hear", "tel", "testify")
+    is_heard = saying.key in ("hear", "tel", "testify", "accord")
     return any(word in _ACCUSERS or (is_heard and word in _HEARINGS) for word in near)
 
 
@@ -75,7 +75,7 @@ def _scope(stance: Stance, cue: Word, words: list[Word]) -> Scope:
     reach = _VERB_REACH if stance in (Stance.POSSIBLE, Stance.PLANNED, Stance.NEGATED) else _LONG_REACH
     verbs = [word for word in plain if word.is_verb and not is_narrow and word.index - cue.index <= reach]
     heads = [word for word in plain if word in verbs or (word is first and word.index - cue.index <= _NOUN_REACH)]
-    return Scope(stance, cue, words, heads)
+    return Scope(stance, cue, words, verbs if cue.low in ("if", "whether") else heads)
 
 
 def _following(sentence: Sentence, cue: Word) -> list[Word]:
@@ -112,7 +112,7 @@ def _closes(sentence: Sentence, cue: Word) -> bool:
     if cue.low == "according":
         return True
     rest = _following(sentence, cue)
-    is_bare = not rest or not (rest[0].low in english.DETERMINERS or any(word.is_verb for word in rest))
+    is_bare = not any(word.is_verb or word.low in english.BEFORE_VERB - {"to"} or word.low == "that" for word in rest)
     return is_bare and sum(word.is_verb for word in clause if word.index < cue.index) <= 1
 
 

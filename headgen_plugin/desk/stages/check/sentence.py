@@ -52,7 +52,9 @@ _PHRASE_ENDS = {phrase.split()[1] for phrase in _PHRASES.exact | _PHRASES.keys}
 def sense_of(text: str) -> str:
     """What a word shares with its inflections and its near synonyms."""
     key = key_of(text)
-    return _EXACT_SENSES.get(fold(text)) or _KEY_SENSES.get(key, key)
+    first, _, last = text.partition(" ")
+    plain = sense_of(first) if last.lower() in ("with", "for", "to", "that", "of") else key
+    return _EXACT_SENSES.get(fold(text)) or _KEY_SENSES.get(key, plain)
 
 
 PHRASE_SENSES = {sense_of(name) for name, entries in english.SENSES.items() if any(" " in entry for entry in entries)}

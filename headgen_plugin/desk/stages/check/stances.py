@@ -1,24 +1,19 @@
 """Where a headline is surer than its article, or negates what the article doesn't."""
 
+import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from headgen_plugin.desk.stages.check import english
 from headgen_plugin.desk.stages.check.alignment import Alignment, Mention
 from headgen_plugin.desk.stages.check.english import Stance
 from headgen_plugin.desk.stages.check.finding import Finding, span_of
 from headgen_plugin.desk.stages.check.missing import QUOTATION
-from headgen_plugin.desk.stages.check.scopes import DECISIONS, SAYING, reported
-from headgen_plugin.desk.stages.check.sentence import Scope, Sentence, Word, Words, sense_of
+from headgen_plugin.desk.stages.check.scopes import SAYING
+from headgen_plugin.desk.stages.check.sentence import Scope, Sentence, Word, Words
 
 NEGATIVE = {Stance.NEGATED, Stance.DENIED, Stance.UNDONE}
-_DOUBTFUL = {Stance.DENIED, Stance.ALLEGED}
+_SET_OFF = re.compile(r":|\s[-–—]\s")
 _HEDGES = {stance: Words(entries) for stance, entries in english.HEDGES.items()}
-_PROSECUTION = Words(english.PROSECUTION)
-_BACK_REFERENCES = Words(english.BACK_REFERENCES)
-_CLAIMS, _PROOF, _UNTRUE = Words(english.CLAIMS), Words(english.PROOF), Words(english.UNTRUE)
-_UNDOING = {sense_of(entry.lstrip("=").split()[0]) for entry in english.VERB_CUES[Stance.UNDONE] | english.UNDOING}
-_UNDOING = _UNDOING - {"not"} | {sense_of("guilty")}
 # The stances of a headline that do justice to each stance of the article.
 _KEPT_BY = {
     Stance.UNDONE: NEGATIVE,
@@ -29,7 +24,7 @@ _KEPT_BY = {
     Stance.PLANNED: set(Stance),
 }
 # In order of gravity.
-_REPORTS = {
+REPORTS = {
     Stance.UNDONE: ("outcome_dropped", "This no longer stands. The article says {}."),
     Stance.NEGATED: ("negation_dropped", "The article says {}."),
     Stance.DENIED: ("doubt_dropped", "This is stated as fact, but it is denied: {}."),
@@ -42,17 +37,33 @@ _MIN_SHARED = 3
 
 def is_kept(headline: Sentence, word: Word, scope: Scope) -> bool:
     """Whether the headline qualifies a word of its own as the article's scope does, by a cue or by implication."""
-    stance = scope.stance
-    if any(each.stance in _KEPT_BY[stance] for each in headline.scopes) or "?" in headline.text:
+    stance, claimed = scope.stance, {other.sense for other in scope.words}
+    near = headline.words if stance in (Stance.UNDONE, Stance.DENIED) else headline.statement_of(word)
+    if "?" in headline.text or any(each.stance in _KEPT_BY[stance] and each.cue in near for each in headline.scopes):
         return True
-    if stance in (*_DOUBTFUL, Stance.POSSIBLE) and (":" in headline.text or QUOTATION.search(headline.text)):
+    if stance in (Stance.DENIED, Stance.ALLEGED, Stance.POSSIBLE) and _is_credited(headline, word, claimed):
         return True
     if stance is Stance.PLANNED and any(other.low == "to" for other in headline.words[: word.index]):
         return True
     # "Ignored warnings" isn't hedged by "warnings": a word of the claim itself says nothing about the claim.
-    claimed = {other.sense for other in scope.words}
     near = headline.statement_of(word) if stance in (Stance.NEGATED, Stance.POSSIBLE) else headline.words
+    if stance is Stance.ALLEGED and word.low.endswith("ed"):
+        # Once "dentist billed state" has been said, a later "in fraud trial" doesn't take it back.
+        near = [other for other in near if other.index < word.index or other.is_verb or _closes(headline, other)]
     return any(other in _HEDGES[stance] and other.sense not in claimed for other in near)
+
+
+def _closes(headline: Sentence, word: Word) -> bool:
+    return word in SAYING or word.low.endswith("s") or "," in headline.text[: word.start]
+
+
+def _is_credited(headline: Sentence, word: Word, claimed: set[str]) -> bool:
+    """By quotation marks, or by a speaker across a colon or a dash."""
+    if any(match.end() > word.start and match.start() < word.end + 12 for match in QUOTATION.finditer(headline.text)):
+        return True
+    across = [other for other in headline.words if other.statement != word.statement]
+    is_set_off = bool(across) and across[0].low not in english.STRONG_BREAKS and bool(_SET_OFF.search(headline.text))
+    return is_set_off and any(other.is_content and other.sense not in claimed for other in across)
 
 
 def dropped_stances(alignment: Alignment) -> Iterator[Finding]:
@@ -72,7 +83,7 @@ def _lost(alignment: Alignment, word: Word) -> tuple[Mention, Scope] | None:
         if not lost:
             return None
         about += [(mention, scope) for scope in lost if _is_about(alignment, mention, scope)]
-    return min(about, key=lambda pair: list(_REPORTS).index(pair[1].stance), default=None)
+    return min(about, key=lambda pair: list(REPORTS).index(pair[1].stance), default=None)
 
 
 def _is_about(alignment: Alignment, mention: Mention, scope: Scope) -> bool:
@@ -93,14 +104,16 @@ def _blames_nobody(alignment: Alignment, sentence: Sentence, scope: Scope) -> bo
 
 
 def _finding(words: list[Word], mention: Mention, scope: Scope) -> Finding:
-    code, message = _REPORTS[scope.stance]
+    code, message = REPORTS[scope.stance]
     shown = [scope.cue, mention.word]
     if scope.cue.index > mention.word.index:
         shown.append(mention.sentence.clause_of(mention.word)[0])
-    return Finding(code, span_of(*words), message.format(mention.sentence.quote(shown)), mention.number)
+    is_clear = scope.cue.low in ("could", "may", "might") and mention.word in mention.sentence.after(scope.cue, 2)
+    is_clear = is_clear and mention.word.sense == words[0].sense
+    return Finding(code, span_of(*words), message.format(mention.sentence.quote(shown)), mention.number, is_clear)
 
 
-def _retold(alignment: Alignment, number: int, words: list[Word]) -> list[Word]:
+def retold(alignment: Alignment, number: int, words: list[Word]) -> list[Word]:
     """The headline's words that are among these of a sentence, if it takes nothing else from it but their subject."""
     senses = {word.sense for word in words}
     inside = [word for word in alignment.content if word.sense in senses]
@@ -116,71 +129,11 @@ def reworded_claims(alignment: Alignment) -> Iterator[Finding]:
     for number in filter(alignment.may_qualify, alignment.bearing[:1]):
         sentence = alignment.sentence(number)
         for scope in sentence.scopes:
-            inside = _retold(alignment, number, scope.words) if scope.stance is not Stance.PLANNED else []
+            inside = retold(alignment, number, scope.words) if scope.stance is not Stance.PLANNED else []
             if inside and not (
                 is_kept(alignment.headline, inside[0], scope) or _blames_nobody(alignment, sentence, scope)
             ):
                 yield _finding(inside, Mention(number, sentence, (scope.heads or scope.words)[0]), scope)
-
-
-def contested_claims(alignment: Alignment) -> Iterator[Finding]:
-    """The headline states what one party says and another then denies."""
-    for number in alignment.bearing[:1]:
-        sentence = alignment.sentence(number)
-        for saying in (word for word in sentence.words if word in SAYING):
-            claim = reported(sentence, saying)
-            inside = _retold(alignment, number, claim)
-            if inside and not is_kept(alignment.headline, inside[0], Scope(Stance.ALLEGED, saying, claim, [])):
-                speaker = {word.sense for word in sentence.before(saying, 3) if word.is_content}
-                yield from _denials(alignment, number, speaker, inside)
-
-
-def _denials(alignment: Alignment, after: int, speaker: set[str], claim: list[Word]) -> Iterator[Finding]:
-    for number in range(after, min(after + 5, len(alignment.reading.sentences))):
-        sentence = alignment.sentence(number)
-        cues = list(_contesting(sentence, {word.sense for word in claim}))
-        if number > after and not cues and any(scope.stance is Stance.ALLEGED for scope in sentence.scopes):
-            return  # Any later denial answers this newer claim.
-        for cue in cues:
-            if speaker.isdisjoint(word.sense for word in sentence.before(cue, 3)):
-                message = f"This is stated as fact, but it is one side's word: {sentence.around(cue, 4)}."
-                yield Finding("doubt_dropped", span_of(*claim), message, number)
-
-
-def _contesting(sentence: Sentence, claimed: set[str]) -> Iterator[Word]:
-    """The words that deny a claim, say that it is unproven, or call it an allegation."""
-    for scope in sentence.scopes:
-        if scope.stance is Stance.DENIED or scope.cue.sense == sense_of("reject"):
-            denied = [*scope.words[:2], *[word for word in scope.words if word.is_content][:2]]
-            if not denied or any(word in _BACK_REFERENCES or word.sense in claimed for word in denied):
-                yield scope.cue
-        elif scope.stance is Stance.NEGATED and any(word in _PROOF for word in scope.words[:4]):
-            yield scope.cue
-    for before, word in pairwise(sentence.words):
-        if word in _UNTRUE or (word in _CLAIMS and before.low in ("the", "his", "her", "their", "these", "those")):
-            yield word
-
-
-def dropped_outcomes(alignment: Alignment) -> Iterator[Finding]:
-    """The headline gives a charge, a sentence or a ban that the article says has since been undone."""
-    steps = [word for word in alignment.content if word in DECISIONS]
-    for number in alignment.having(_UNDOING) if steps else ():
-        sentence = alignment.sentence(number)
-        # The latest news comes first, so an undoing far down the article is mostly history, or another case.
-        if number > 2 and number not in alignment.bearing:
-            continue
-        for scope in (scope for scope in sentence.scopes if scope.stance is Stance.UNDONE):
-            for step in steps:
-                if _undoes(scope, step) and not is_kept(alignment.headline, step, scope):
-                    message = _REPORTS[Stance.UNDONE][1].format(sentence.around(scope.cue, 4))
-                    yield Finding("outcome_dropped", span_of(step), message, number)
-
-
-def _undoes(scope: Scope, step: Word) -> bool:
-    if any(other.stance is not Stance.UNDONE and scope.cue in other.heads for other in scope.cue.scopes):
-        return False  # It "could be overturned", or "was not dropped".
-    ends_prosecution = scope.cue.sense == sense_of("acquit") or any(word in _PROSECUTION for word in scope.words)
-    return (ends_prosecution and step in _PROSECUTION) or any(word.sense == step.sense for word in scope.words)
 
 
 def added_negations(alignment: Alignment) -> Iterator[Finding]:

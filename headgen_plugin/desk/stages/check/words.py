@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from headgen_plugin.desk.stages.check import amounts, missing, relations, stances
+from headgen_plugin.desk.stages.check import amounts, claims, missing, outcomes, relations, stances
 from headgen_plugin.desk.stages.check.alignment import Alignment, plain_text
 from headgen_plugin.desk.stages.check.finding import Finding, Outcome
 from headgen_plugin.desk.stages.check.foreign import foreign_findings, has_latin_letters, looks_english
@@ -18,11 +18,12 @@ MAX_HEADLINE_CHARS = 500
 
 # Where two find fault with the same words, the earlier is reported.
 _SEARCHES = (
-    stances.dropped_outcomes,
+    outcomes.dropped_outcomes,
     stances.dropped_stances,
     stances.reworded_claims,
-    stances.contested_claims,
+    claims.contested_claims,
     stances.added_negations,
+    outcomes.old_news,
     amounts.wrong_numbers,
     missing.missing_quotations,
     missing.missing_names,
@@ -32,7 +33,7 @@ _SEARCHES = (
     missing.missing_words,
 )
 # A true headline often has one of these too, or the checker couldn't tell.
-_UNSURE = {"plan_as_done", "possibility_as_fact", "not_in_article", "unrelated"}
+_UNSURE = {"plan_as_done", "possibility_as_fact", "not_in_article", "unrelated", "old_news"}
 _UNSURE |= {"unknown_language", "headline_too_long", "article_cut"}
 # These may be wrong in several places. Of any other code, one finding tells an editor all.
 _COUNTED = {"number_not_in_article", "number_moved", "quote_not_in_article", "name_not_in_article"}
