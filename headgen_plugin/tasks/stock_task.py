@@ -55,6 +55,8 @@ class StockTask(DualSourceTask):
                 f"--{of_words[0]} must know where each word starts as it is written, which the subwords of "
                 f"{self.data.folder} don't show; binarise sentencepiece's pieces or whole words, or use headgen prepare"
             )
+        if getattr(self.args, "replace_unk", None):
+            raise UserError("--replace-unk isn't for this task; use subwords, or train with --copy")
         if "min-chars" in asked and self.tokenizer:
             raise UserError("--min-chars would count the spaces that --tokenizer then takes out; drop one of them")
 

@@ -188,6 +188,7 @@ def refusal(capsys, data, split="test", **flags):
     [
         ({"grounding": True}, "--grounding must know where each word starts"),
         ({"boost": 0.1}, "--boost needs one dictionary"),
+        ({"replace_unk": "@@ "}, "train with --copy"),
         ({"language_model": True}, "with headgen prepare"),
         ({"post_process": "spm"}, "no --post-process spm"),
         ({"language": "Hindi"}, "isn't a language code"),
