@@ -6,18 +6,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
 
 from headgen_plugin.desk.text.scripts import MARKS, UNSPACED
 
 _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{MARKS}])"
 
 
-class Amount(NamedTuple):
+@dataclass(frozen=True)
+class Amount:
     value: Decimal
     start: int
     end: int
-    figure: str
+    count: str
     """As written, without its scale word."""
     power: int
     """Of ten, which the scale word stands for."""
@@ -52,7 +52,7 @@ class Numerals:
     def spellings(self, amount: Amount) -> Iterator[str]:
         """Ways to write an amount: with each word for its scale, and as plain digits."""
         plain = f"{amount.value.scaleb(-amount.power).normalize():f}".replace(".", self.decimal_mark or ".")
-        for count in amount.figure, plain:
+        for count in amount.count, plain:
             for word in _words(self.scales[amount.power]) if amount.power else [""]:
                 yield f"{count} {word}".strip()
                 yield count + word
