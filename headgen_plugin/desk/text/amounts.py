@@ -6,18 +6,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from headgen_plugin.desk.text.scripts import MARKS, UNSPACED
 
 _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{MARKS}])"
 
 
-@dataclass(frozen=True)
-class Amount:
+class Amount(NamedTuple):
     value: Decimal
     start: int
     end: int
-    count: str
+    count: str  # type: ignore[assignment]
     """As written, without its scale word."""
     power: int
     """Of ten, which the scale word stands for."""
