@@ -41,11 +41,11 @@ class Marian:
         return [list(map(float, line.partition("WordScores=")[2].split())) for line in output.splitlines()]
 
     def decode(self, sources: Rows, steps: int, beam: int, batch: int) -> tuple[list[list[int]], float]:
-        """The output for sources of one length, and its CPU seconds, less those of a run with no input."""
+        """The output for sources of one length, and its CPU seconds, less those of a run with next to no input."""
         factor = (steps - 0.5) / (len(sources[0]) + 1)
         batches = f"--mini-batch {batch} --maxi-batch 10 --maxi-batch-sort src --max-length-factor {factor}"
         times = [cpu_seconds()]
-        for given in [], sources:
+        for given in [[4] * 4], sources:
             output, _ = self._run(f"decode -i {self._file('source', given)} --beam-size {beam} {batches}")
             times.append(cpu_seconds())
         rows = [[int(word[1:]) for word in line.split()] for line in output.splitlines()]

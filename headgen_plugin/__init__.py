@@ -13,7 +13,11 @@ if TYPE_CHECKING:
     from headgen_plugin.desk.stages.check.checker import Checker
 
 __all__ = ["Checker", "Headliner", "HouseStyle", "UserError"]
-_HOMES = {"Checker": "desk.stages.check.checker", "Headliner": "desk.bundle.headliner", "HouseStyle": "desk.house.style"}
+_HOMES = {
+    "Checker": "desk.stages.check.checker",
+    "Headliner": "desk.bundle.headliner",
+    "HouseStyle": "desk.house.style",
+}
 __path__ = PackagePath(__path__)
 keep_released_paths()
 

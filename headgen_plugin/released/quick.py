@@ -14,7 +14,8 @@ from headgen_plugin.lab.nn.frame import State
 from headgen_plugin.lab.nn.network import Decoded, Network
 
 Searchable, Source, QuickState, QuickT5State = Network, Memory, State, State
-Layer, Pair = tuple[Tensor, Tensor | None], tuple[Tensor, Tensor]
+Layer = tuple[Tensor, Tensor | None]
+Pair = tuple[Tensor, Tensor]
 
 
 def quicken(network: Network, int8: bool = False) -> Network:

@@ -46,6 +46,8 @@ class Bundle:
         """Whether the selector finds the passage. Otherwise it is the article's opening."""
         self.weights_file = self.folder / WEIGHTS
         checksums = [index["checksums"][name] for name in (*self.pipeline.files, WEIGHTS)]
+        self.opening_fingerprint = fingerprint([self.config, *checksums])
+        """What `fingerprint` is when the model reads each article's opening, as it did before it had a selector."""
         if self.selects:
             checksums.append(checksum(selector.BUILT_IN / selector.WEIGHTS))
         self.fingerprint = fingerprint([self.config, *checksums])

@@ -33,7 +33,11 @@ class T5Layout:
         """From T5's config.json."""
         try:
             layout = cls(
-                *(config[name] for name in ("d_model", "num_heads", "d_kv", "d_ff", "num_layers")),
+                config["d_model"],
+                config["num_heads"],
+                config["d_kv"],
+                config["d_ff"],
+                config["num_layers"],
                 config.get("num_decoder_layers") or config["num_layers"],
                 config["vocab_size"],
                 config.get("feed_forward_proj", "relu"),

@@ -12,7 +12,7 @@ from headgen_plugin.errors import UserError
 
 _BFLOAT16 = np.dtype(np.uint16)
 """NumPy has no such type. It is the upper half of a float32."""
-_TYPES = {"F32": np.dtype(np.float32), "F16": np.dtype(np.float16), "BF16": _BFLOAT16}
+_TYPES: dict[str, np.dtype] = {"F32": np.dtype(np.float32), "F16": np.dtype(np.float16), "BF16": _BFLOAT16}
 _SIZE_BYTES = 8
 
 

@@ -181,7 +181,7 @@ class _GuidedBeam(_Beam):
         rank, cutoff = 0, math.inf
         heapq.heapify(choices)
         while choices and len(kept) < self.width and choices[0].cost <= cutoff:
-            cost, index, token, order, position, price = heapq.heappop(choices)
+            cost, index, token, order, position, paid = heapq.heappop(choices)
             parent = parents[index]
             if token == _DEEPER:
                 for choice in self._deeper(index, parent, rows[index]):
@@ -194,7 +194,8 @@ class _GuidedBeam(_Beam):
                 position = self.guide.extend(parent.position, token)
             if position is None or (not finished and position in kept):
                 continue
-            if price is None and (price := self.guide.cost(position, finished)) != parent.price:
+            price = self.guide.cost(position, finished) if paid is None else paid
+            if paid is None and price != parent.price:
                 heapq.heappush(choices, _Choice(cost + (price - parent.price), index, token, order, position, price))
                 continue
             if finished:
