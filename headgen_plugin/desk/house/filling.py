@@ -25,8 +25,11 @@ Judge = Callable[[Checking | None, Sequence[Passage], Sequence[Pool], Options, E
 """The stages `check` and `rank`."""
 
 NO_SENTENCE = "no_sentence: none of the article's sentences could be trimmed to fit, so this is a headline"
+LATER_SENTENCE = "later_sentence: the sentence with the news couldn't be used, so this is from one that follows it"
 _SENTENCES = 3
 """How many of the passage's first sentences may be trimmed."""
+_NEXT_SENTENCE = 2.0
+"""The loss for moving on by a sentence, which is more than that of any cut."""
 
 
 class Filler:
@@ -80,10 +83,15 @@ class Filler:
 
     def _sentences(self, passages: Sequence[Passage], slot: Slot) -> list[Result]:
         results = self._judged(passages, [self._trimmed(passage, slot) for passage in passages], slot)
+        for result in results:
+            for number, candidate in enumerate(result.candidates):
+                if candidate.score <= -_NEXT_SENTENCE:
+                    _warn(result, number, LATER_SENTENCE)
         lacking = [at for at, result in enumerate(results) if not result.headline and passages[at].reading.sentences]
         unserved = [passages[at] for at in lacking]
         for at, result in zip(lacking, self._judged(unserved, self._pools(unserved, slot), slot), strict=True):
-            result.warnings += [NO_SENTENCE] * bool(result.headline)
+            for number in range(len(result.candidates)):
+                _warn(result, number, NO_SENTENCE)
             results[at] = result
         return results
 
@@ -107,7 +115,7 @@ class Filler:
             if number and not (english and trimming.stands_alone(sentence)):
                 continue
             found = trimming.trims(sentence) if english else [trimming.Trim(sentence, 0.0)]
-            yield from (trim._replace(loss=trim.loss + number) for trim in found)
+            yield from (trim._replace(loss=trim.loss + _NEXT_SENTENCE * number) for trim in found)
 
     def _pools(self, passages: Sequence[Passage], slot: Slot, keyword: str = "") -> list[Pool]:
         if not passages:
@@ -150,9 +158,8 @@ class Filler:
             candidate.lines = fit.lines if slot.name else []
             if candidate.check:
                 desk.annotate(candidate.check, [slot], keyword, slot.case)
-            warnings = [f"{problem.code}: {problem.message}" for problem in fit.problems if warn]
-            candidate.warnings += warnings
-            result.warnings += warnings * (not number)
+            for problem in fit.problems if warn else ():
+                _warn(result, number, f"{problem.code}: {problem.message}")
         return result
 
     def _desk(self, passage: Passage) -> Copydesk:
@@ -170,6 +177,12 @@ class Filler:
         return replace(
             passage, reading=replace(reading, article=replace(reading.article, parses=()), sentences=sentences)
         )
+
+
+def _warn(result: Result, number: int, warning: str) -> None:
+    result.candidates[number].warnings.append(warning)
+    if number == 0:
+        result.warnings.append(warning)
 
 
 def _finished(pool: Pool, desk: Copydesk, slot: Slot) -> Pool:

@@ -1,6 +1,6 @@
 """A full sentence for an alert or a standfirst: one of the article's own, with parts left out and nothing added.
 
-A cut is refused wherever it could change what is claimed, so the doubtful sentence goes unused.
+A cut is refused wherever it could change what is claimed, even if that leaves no way to use the sentence.
 """
 
 import re
@@ -8,56 +8,43 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from headgen_plugin.desk.text.english import DANGLING, DOUBTS, IRREGULAR_VERBS, MODALS, NEGATIONS
+from headgen_plugin.desk.house.clauses import FINITE, can_stop, has_main_verb, is_closed, starts_with_verb
+from headgen_plugin.desk.text.english import DOUBTS, NEGATIONS
 from headgen_plugin.desk.text.terms import TERM, fold
 
 _DAY = r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
-_DATE = rf"(?:{_MONTH} \d\d?(?:st|nd|rd|th)?|\d\d? {_MONTH})(?:,? \d{{4}})?"
 _WHEN = (
-    rf"(?:(?:earl(?:y|ier)|late) )?(?:(?:on|last|this) )?"
-    rf"(?:{_DAY}(?:,? {_DATE})?|(?<=on ){_DATE}|today|yesterday|(?<=last )night|(?<=this )(?:week|morning))"
-    r"(?: (?:morning|afternoon|evening|night))?"
+    rf"(?:(?:earl(?:y|ier)|late) )?(?:(?:(?:on|last|this past) )?{_DAY}|today|yesterday|last night|this week)"
+    r"(?: (?:morning|afternoon|evening|night))?(?![\w'’])"
 )
-_ASIDES = (
-    re.compile(r" [(\[][^()\[\]]*[)\]]"),
-    re.compile(rf"^{_WHEN},? (?=\w)", re.IGNORECASE),
-    re.compile(r", (?:aged )?\d\d?,(?= )"),
-    re.compile(r", (?:who|which|whose|also known as) [^,;]+,(?= )"),
-    re.compile(r"(?<=[\w.)]), (?:an?|the|one of|former) [^,;]+,(?= [a-z])"),
-    re.compile(r" [–—] [^–—]+ [–—](?= )"),
+_SAYS = r"(?:said|says?|told|heard|found|announce[sd]|(?:report|confirm|claim|warn|show|state?)(?:s|ed)?)"
+_OPENING = re.compile(rf"(?:(?:In|At|On|During|After|Following|Since|As|While) [^,;]+,|(?i:{_WHEN}),?) (?=[A-Za-z])")
+_BRACKETS = re.compile(r" [(\[][^()\[\]]*[)\]]| [–—] [^–—]+ [–—](?= )")
+_DESCRIPTION = re.compile(r", (?:(?:aged )?\d\d?|(?:who|which|whose|also known|an?|the|one of|former) [^,;]+),(?= )")
+_CREDIT = re.compile(
+    rf",? according to (?:[^,;](?! (?:\w+ed|on) ))+[^,;]|, (?!(?:who|which|that|and|after|as|but|\w+ing) )(?:[^\s,]+ ){{1,8}}?{_SAYS}\b"
+    rf"(?=(?: (?:in|at|on|{_WHEN})[^,;]*)?$)"
 )
-_SAYS = (
-    r"(?:said|says?|reported|reports?|announced|confirmed|claim(?:s|ed)?|told|warn(?:s|ed)?|show(?:s|ed)?|heard|found)"
+_ADDITION = re.compile(r"; |, (?=(?:which|who|where|after|as|while|and|with|in|an?|the|[a-z]+ing) )")
+_REASON = re.compile(
+    r" (?=(?:after|following|amid|during|because|while|ahead of|due to|in (?:order|response) to|in light of|"
+    rf"as (?:part|a result|the result) of|in an? (?:bid|effort|attempt)|(?:that|which|who) (?:{'|'.join(sorted(FINITE))}|"
+    r"[a-z]+(?:ed|s))) )"
 )
-_SOURCE = re.compile(rf", (?:according to [^,;]+|(?:[\w.'’-]+ ){{1,7}}{_SAYS}(?: [^,;]{{1,40}})?|{_SAYS} [^,;]+)$")
-# Where a sentence has said its main thing, and how much it loses by stopping there.
-_STOPS = (
-    (
-        re.compile(
-            r"; |,? (?:and|with) (?=\w+ing )|, (?=(?:which|who|where|after|as|while|following|and|with|\w+ing) )"
-        ),
-        0.0,
-    ),
-    (
-        re.compile(
-            r" (?=(?:after|following|amid|during|because|while|ahead of|in order to|in an? (?:bid|effort|attempt)) )"
-        ),
-        0.1,
-    ),
-    (re.compile(rf" (?=(?:in|at|near) (?:the )?[A-Z]|(?i:{_WHEN})(?:,|$| (?:in|at|after|when) ))"), 0.25),
-)
-_FINITE = MODALS | {"am", "are", "is", "was", "were", "has", "have", "had", "do", "does", "did", "says", "say"}
-_SUBORDINATE = frozenset({"who", "which", "that", "whose", "whom", "where", "when", "after", "while", "as", "because"})
-_OBJECTS = frozenset({"a", "an", "the", "that", "its", "his", "her", "their", "to"})
-# What follows these limits or reverses what came before.
-_QUALIFYING = DOUBTS | {"if", "unless", "until", "but", "although", "though", "however", "except", "only", "provided"}
+_SETTING = re.compile(rf" (?=(?:in|at|on|near|outside|across) (?:the |an? |[A-Z\d])|{_WHEN})")
+# Where a sentence may have said its main thing, and the risk of stopping there.
+_STOPS = ((_ADDITION, 0.0), (_REASON, 0.1), (_SETTING, 0.15))
+# Words that limit or reverse the rest of their sentence.
+_QUALIFYING = DOUBTS | {"if", "unless", "until", "but", "although", "though", "however", "except", "provided"}
 _QUALIFYING |= {"according", "denied", "denies", "deny", "false", "falsely", "hoax", "wrongly", "mock", "drill"}
-_LEANING = re.compile(
-    r"""["“‘']|(?:He|She|It|They|We|I|His|Her|Its|Their|This|That|These|Those|But|And|However|Also|Meanwhile|So)\b"""
+# "Nobody was hurt in Leeds" and "the biggest in Europe" aren't true everywhere, and a ship is "named after" someone.
+_NEEDS_ITS_END = re.compile(
+    rf"\b(?:{'|'.join(sorted(NEGATIONS))}|\w+n['’]t|all|every|any|can|could|first|only|most|worst|record|between|(?:re)?named|"
+    r"(?:the|\w+['’]s) \w{3,}est|ban(?:s|ned)?|stop(?:s|ped)?|den(?:y|ies|ied)|refus\w+)\b",
+    re.IGNORECASE,
 )
+_LEANING = re.compile(r"""["“‘']|(?:he|she|it|they|we|i|his|her|its|their|this|that|these|those|but|and|so)\b""", re.I)
 _END = re.compile(r"""(?<!\.[A-Z])\.(["”’']?)$""")
-_FEWEST_WORDS = 6
 _MOST_ASIDES = 4
 _LONGEST = 700
 
@@ -70,12 +57,12 @@ class Trim(NamedTuple):
 
 def stands_alone(sentence: str) -> bool:
     """Whether an English sentence can be read without the one before it."""
-    return not _LEANING.match(sentence)
+    return not (_LEANING.match(sentence) or sentence.startswith(("However", "Also", "Meanwhile", "In addition")))
 
 
 def is_sentence(text: str) -> bool:
     """Unlike a heading or a caption, it ends as a sentence does."""
-    return bool(re.search(r"""[.!。।؟۔።]["”’'»)]?$""", text))
+    return bool(re.search(r"""[.!。।۔።]["”’'»)]?$""", text))
 
 
 def trims(sentence: str) -> list[Trim]:
@@ -84,18 +71,33 @@ def trims(sentence: str) -> list[Trim]:
     if len(sentence) <= _LONGEST and sentence.rstrip("\"”’'").endswith("."):
         for shorter in _without_asides(_END.sub(r"\1", sentence)):
             for text, risk in _stopped(shorter):
-                loss = risk + (0.3 * (len(sentence) - len(shorter)) + len(shorter) - len(text)) / len(sentence)
+                loss = risk + (0.4 * (len(sentence) - len(shorter)) + len(shorter) - len(text)) / len(sentence)
                 text = _as_sentence(text)
                 found[text] = min(loss, found.get(text, loss))
     return sorted((Trim(*each) for each in found.items()), key=lambda trim: trim.loss)
 
 
+def _asides(sentence: str) -> Iterator[tuple[int, int]]:
+    opening = _OPENING.match(sentence)
+    if opening and not _NEEDS_ITS_END.search(sentence) and not re.search(rf"\b{_SAYS}\b", opening[0]):
+        rest = sentence[opening.end() :]
+        # "In Leeds, England, a man…" has only half of its opening before the first comma.
+        if has_main_verb(rest.partition(", ")[0]) and stands_alone(rest) and not starts_with_verb(rest):
+            yield opening.span()
+    yield from (match.span() for match in _BRACKETS.finditer(sentence))
+    for match in _DESCRIPTION.finditer(sentence):
+        if (
+            starts_with_verb(sentence[match.end() :])
+            and "," not in sentence[opening.end() if opening else 0 : match.start()]
+        ):
+            yield match.span()
+
+
 def _without_asides(sentence: str) -> Iterator[str]:
     spans = sorted(
-        match.span()
-        for pattern in _ASIDES
-        for match in pattern.finditer(sentence)
-        if _is_closed(sentence[: match.start()]) and _is_closed(match[0]) and _is_spare(match[0])
+        (start, end)
+        for start, end in _asides(sentence)
+        if is_closed(sentence[:start]) and is_closed(sentence[start:end]) and _is_spare(sentence[start:end])
     )[:_MOST_ASIDES]
     for count in range(len(spans) + 1):
         for chosen in combinations(spans, count):
@@ -107,65 +109,28 @@ def _without_asides(sentence: str) -> Iterator[str]:
 def _stopped(sentence: str) -> Iterator[tuple[str, float]]:
     """The sentence ended early. Whoever it is credited to at its end stays there."""
     yield sentence, 0.0
-    source = _SOURCE.search(sentence)
+    source = _CREDIT.search(sentence)
     body, credit = (sentence[: source.start()], source[0]) if source else (sentence, "")
+    if source and not (has_main_verb(body) and _is_spare(sentence[source.end() :])):
+        return
+    if source and is_closed(body + credit):
+        yield body + credit, 0.0
+    opening = _OPENING.match(body)
     for pattern, risk in _STOPS:
-        for match in pattern.finditer(body):
-            head, tail = body[: match.start()].rstrip(","), body[match.end() :]
-            if _is_closed(head) and _is_spare(tail) and _is_whole(head, tail, risk):
+        for match in pattern.finditer(body, opening.end() if opening else 0):
+            head, tail = body[: match.start()], body[match.end() :]
+            is_credited = re.search(rf",(?! who| which)[^,]* {_SAYS}\b[^,]*$", body[match.start() :])
+            if head.endswith(",") or is_credited or (risk and _NEEDS_ITS_END.search(head)):
+                continue
+            if is_closed(head) and _is_spare(tail) and can_stop(head, at_comma=not risk):
                 yield head + credit, risk
 
 
 def _is_spare(text: str) -> bool:
-    words = set(TERM.findall(fold(text)))
-    return words.isdisjoint(_QUALIFYING) and not re.search(rf"\b{_SAYS}\b", text)
-
-
-def _is_whole(head: str, tail: str, risk: float) -> bool:
-    """Whether the head is a sentence, which means what it did with its tail."""
-    words = TERM.findall(head)
-    keys = list(map(fold, words))
-    if len(words) < _FEWEST_WORDS or keys[-1] in DANGLING or keys[-1] in _FINITE:
-        return False
-    # "No one was hurt in Leeds" and "the biggest in Europe" aren't true everywhere.
-    if risk and any(key in NEGATIONS or key.endswith(("n't", "est")) or key in _RANKING for key in keys):
-        return False
-    if risk and (re.fullmatch(_SPAN, keys[-1]) or "between" in keys or _is_participle(words)):
-        return False
-    return _clauses(words) > 0 and (_clauses(TERM.findall(tail), sure=True) <= 0 or not risk)
-
-
-_RANKING = frozenset({"first", "only", "most", "worst", "least", "last", "record"})
-_SPAN = r"(?:minute|hour|day|week|month|year)s?|shortly|soon|just|immediately|even|early|late|earlier|later"
-
-
-def _is_participle(words: list[str]) -> bool:
-    """Whether it ends like "a firm based", which wants its place."""
-    return words[-1].endswith(("ed", "ing")) and fold(words[-2]) not in ("been", "has", "have", "was", "were")
-
-
-def _clauses(words: list[str], sure: bool = False) -> int:
-    """How many more finite verbs there are than words that open a lesser clause. Above 0, one is a main verb."""
-    keys = ["", *map(fold, words), ""]
-    verbs = opened = 0
-    for word, before, key, after in zip(words, keys, keys[1:], keys[2:], strict=False):
-        is_past = word.islower() and (key.endswith("ed") or key in IRREGULAR_VERBS)
-        is_past = is_past and before not in _FINITE | _OBJECTS | {"been", "be", "being", "and", "of", "in", ""}
-        if (key in _FINITE and word.islower() and before != "to") or (is_past and after != "by" and not sure):
-            verbs += 1
-        elif key in _SUBORDINATE and (key not in ("as", "after") or not before or sure):
-            opened += 1
-    return verbs - opened
-
-
-def _is_closed(text: str) -> bool:
-    """Whether no quotation or bracket is left open."""
-    single = len(re.findall(r"(?<!\w)['‘]\w", text)) <= len(re.findall(r"\S['’](?!\w)", text))
-    return single and text.count('"') % 2 == 0 and all(text.count(a) == text.count(b) for a, b in ("“”", "()", "[]"))
+    return _QUALIFYING.isdisjoint(TERM.findall(fold(text)))
 
 
 def _as_sentence(text: str) -> str:
     text = re.sub(r""",(["”’']?)$""", r"\1", text)
-    first = text.partition(" ")[0]
-    text = text[0].upper() + text[1:] if first.islower() else text
+    text = text[0].upper() + text[1:] if text.partition(" ")[0].islower() else text
     return text if is_sentence(text) else f"{text}."
