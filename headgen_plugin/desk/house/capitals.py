@@ -66,10 +66,10 @@ def _in_title(word: Word, small: frozenset[str], named: bool, names: Names) -> s
 
 
 def _unshouted(words: list[Word], names: Names) -> Iterator[tuple[Word, str]]:
-    for word in words:
-        key = word.text.lower()
-        if names.is_name(key):
-            yield word, names.spellings[key]
+    keys = ["", *(word.text.lower() for word in words), ""]
+    for word, before, key, after in zip(words, keys, keys[1:], keys[2:], strict=False):
+        if names.in_name(before, key, after):
+            yield word, names.spellings.get(key, key)
         else:
             yield word, key if names.lower[key] or key in FUNCTION_WORDS or is_common(key) else key.capitalize()
 
