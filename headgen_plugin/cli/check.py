@@ -1,13 +1,15 @@
 """`headgen check`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, IdColumn
-from headgen_plugin.cli.write import Device, Jobs, Scheduler
+from headgen_plugin.cli.write import Device, Jobs, Keyword, Scheduler, Slots, Style
 from headgen_plugin.desk.corpus.columns import Columns
+from headgen_plugin.desk.house.style import HouseStyle
 from headgen_plugin.desk.output.formats import Format
 
 
@@ -43,6 +45,9 @@ def check(
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
     device: Device = "cpu",
+    style: Style = None,
+    slot: Slots = None,
+    keyword: Keyword = None,
 ) -> None:
     """Say whether each article supports its headline, and show where."""
     from headgen_plugin.desk.output.base_job import STDIN
@@ -53,6 +58,7 @@ def check(
 
     columns = Columns(article_column, headline_column, id_column)
     job = CheckJob(files or [STDIN], encoding, columns, batch_size, checker, headline, model or MODEL, language, device)
+    job = replace(job, style=HouseStyle.load(style) if style else None, slots=slot or (), keyword=keyword)
     if out is None:
         verdicts = print_results(job, format or "text", jobs, scheduler)
     else:

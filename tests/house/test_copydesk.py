@@ -159,7 +159,11 @@ def test_a_keyword_has_to_come_early(keyword, codes):
 def test_the_checker_reads_a_house_form_as_the_article_s_and_style_never_moves_a_verdict():
     checker, style = Checker.load("words"), HouseStyle.load({"spell": SPELL, "ban": ["repair"], "case": "title"})
     reading = checker.read(Article("", ARTICLE))
-    texts = ["US to repair Pearl Harbor, Arlbank says", "Arlbank says US to pay $9bn", "United States to pay $4 billion"]
+    texts = [
+        "US to repair Pearl Harbor, Arlbank says",
+        "Arlbank says US to pay $9bn",
+        "United States to pay $4 billion",
+    ]
     assert checker.check(ARTICLE, texts[0]).verdict == "unsupported"
     true, false, long = check_in_style(checker, [(reading, text) for text in texts], style, [(["web"], None)] * 3)
     assert (true.verdict, {breach.code for breach in true.breaches}) == ("supported", {"banned", "case"})

@@ -148,12 +148,15 @@ def test_the_server_tells_its_style_and_writes_in_it(client):
 
 
 def test_the_server_measures_an_editor_s_text(client):
-    pair = {"article": SENATE, "headline": "Senate approves a\n$5 billion defence bill", "slots": ["print", "web"]}
+    pair = {"article": SENATE, "headline": "Senate approves a\n$5 billion US defence bill", "slots": ["print", "web"]}
     [check] = client.post("/v1/checks", json={"articles": [pair], "ban": ["bills"]}).json()["results"]
     assert (check["verdict"], [breach["code"] for breach in check["breaches"]]) == ("supported", ["spelling", "banned"])
-    assert check["fits"]["print"]["lines"] == ["Senate approves a", "$5bn defence bill"]
+    assert check["fits"]["print"]["lines"] == ["Senate approves a", "$5bn US defence bill"]
     assert [problem["code"] for problem in check["fits"]["print"]["problems"]] == ["bad_break"]
-    assert (check["fits"]["web"]["fits"], check["fits"]["web"]["chars"]) == (True, 35)
-    for route, body in ("checks", {"articles": [pair | {"slots": ["x"]}]}), ("headlines", {"articles": [], "slots": ["x"]}):
+    assert (check["fits"]["web"]["fits"], check["fits"]["web"]["chars"]) == (True, 38)
+    for route, body in (
+        ("checks", {"articles": [pair | {"slots": ["x"]}]}),
+        ("headlines", {"articles": [], "slots": ["x"]}),
+    ):
         answer = client.post(f"/v1/{route}", json=body)
         assert (answer.status_code, "no slot called 'x'" in answer.text) == (422, True)

@@ -22,14 +22,15 @@ _OPENING = re.compile(rf"(?:(?:In|At|On|During|After|Following|Since|As|While) [
 _BRACKETS = re.compile(r" [(\[][^()\[\]]*[)\]]| [–—] [^–—]+ [–—](?= )")
 _DESCRIPTION = re.compile(r", (?:(?:aged )?\d\d?|(?:who|which|whose|also known|an?|the|one of|former) [^,;]+),(?= )")
 _CREDIT = re.compile(
-    rf",? according to (?:[^,;](?! (?:\w+ed|on) ))+[^,;]|, (?!(?:who|which|that|and|after|as|but|\w+ing) )(?:[^\s,]+ ){{1,8}}?{_SAYS}\b"
+    r",? according to (?:[^,;](?! (?:\w+ed|on) ))+[^,;]|"
+    rf", (?!(?:who|which|that|and|after|as|but|\w+ing) )(?:[^\s,]+ ){{1,8}}?{_SAYS}\b"
     rf"(?=(?: (?:in|at|on|{_WHEN})[^,;]*)?$)"
 )
 _ADDITION = re.compile(r"; |, (?=(?:which|who|where|after|as|while|and|with|in|an?|the|[a-z]+ing) )")
+_VERB = "|".join([*sorted(FINITE), "[a-z]+(?:ed|s)"])
 _REASON = re.compile(
     r" (?=(?:after|following|amid|during|because|while|ahead of|due to|in (?:order|response) to|in light of|"
-    rf"as (?:part|a result|the result) of|in an? (?:bid|effort|attempt)|(?:that|which|who) (?:{'|'.join(sorted(FINITE))}|"
-    r"[a-z]+(?:ed|s))) )"
+    rf"as (?:part|a result|the result) of|in an? (?:bid|effort|attempt)|(?:that|which|who) (?:{_VERB})) )"
 )
 _SETTING = re.compile(rf" (?=(?:in|at|on|near|outside|across) (?:the |an? |[A-Z\d])|{_WHEN})")
 # Where a sentence may have said its main thing, and the risk of stopping there.
@@ -82,7 +83,8 @@ def _asides(sentence: str) -> Iterator[tuple[int, int]]:
     if opening and not _NEEDS_ITS_END.search(sentence) and not re.search(rf"\b{_SAYS}\b", opening[0]):
         rest = sentence[opening.end() :]
         # "In Leeds, England, a man…" has only half of its opening before the first comma.
-        if has_main_verb(rest.partition(", ")[0]) and stands_alone(rest) and not starts_with_verb(rest):
+        clause = _DESCRIPTION.sub("", rest, count=1).partition(", ")[0]
+        if has_main_verb(clause) and stands_alone(rest) and not starts_with_verb(rest):
             yield opening.span()
     yield from (match.span() for match in _BRACKETS.finditer(sentence))
     for match in _DESCRIPTION.finditer(sentence):

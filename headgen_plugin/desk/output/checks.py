@@ -8,9 +8,12 @@ from typing import Any, NamedTuple, Self
 
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.columns import Columns
+from headgen_plugin.desk.house.checking import check_in_style
+from headgen_plugin.desk.house.style import HouseStyle
 from headgen_plugin.desk.output.base_job import BaseJob
 from headgen_plugin.desk.output.escaping import printable
 from headgen_plugin.desk.output.formats import CSV_MARK, Format, Layout
+from headgen_plugin.desk.output.slots import check_keyword
 from headgen_plugin.desk.stages.check.checker import MODEL, Checker, settled, signature_of
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.results import Check, Problem, as_record
@@ -26,6 +29,11 @@ class Checked(NamedTuple):
 
 class _Checks(Layout[list[Checked]]):
     """A record may have several headlines, and each gets a check."""
+
+    def __init__(self, columns: Sequence[str], extras: Sequence[str] = ()) -> None:
+        super().__init__(columns)
+        self.extras = extras
+        """Which of "breaches" and "fits" were asked for."""
 
     def record(self, result: list[Checked], fields: Mapping[str, Any]) -> str:
         return "".join(self.lines(*checked, fields) for checked in result)
@@ -43,6 +51,8 @@ class Text(_Checks):
         support = "" if check.support is None else f" ({check.support:.2f})"
         lines = [f"{check.id}: {check.verdict}{support}: {check.headline}"]
         lines += [f"  {_explained(check, problem)}" for problem in check.problems]
+        lines += [f"  style, {breach}" for breach in _breaches(check)]
+        lines += [f"  {fit}" for fit in _fits(check)]
         lines += [f"  > {sentence}" for sentence in sentences]
         return "".join(f"{printable(line)}\n" for line in lines)
 
@@ -56,12 +66,25 @@ class Csv(_Checks):
     file_mark = CSV_MARK
 
     def header(self) -> str:
-        return self.csv_header(["headline", "verdict", "support", "checker", "problems", "evidence"])
+        return self.csv_header(["headline", "verdict", "support", "checker", "problems", "evidence", *self.extras])
 
     def lines(self, check: Check, sentences: list[str], fields: Mapping[str, Any]) -> str:
         problems = " | ".join(_explained(check, problem) for problem in check.problems)
         ours = [check.headline, check.verdict, check.support, check.checker, problems, " | ".join(sentences)]
-        return self.csv_line(check.id, fields, ours)
+        extras = {"breaches": _breaches(check), "fits": _fits(check)}
+        return self.csv_line(check.id, fields, [*ours, *(" | ".join(extras[name]) for name in self.extras)])
+
+
+def _breaches(check: Check) -> list[str]:
+    return [f"{breach.code}: {breach.message}" for breach in check.breaches]
+
+
+def _fits(check: Check) -> list[str]:
+    lines = []
+    for name, fit in check.fits.items():
+        lines += [f"{name}: {each.code}: {each.message}" for each in fit.problems]
+        lines += [f"{name}: fits: {' / '.join(fit.lines)}"] * fit.fits
+    return lines
 
 
 def _explained(check: Check, problem: Problem) -> str:
@@ -85,10 +108,17 @@ class CheckJob(BaseJob[list[Checked]]):
     model: str = MODEL
     language: str = "en"
     device: str = "cpu"
+    style: HouseStyle | None = None
+    slots: Sequence[str] = ()
+    keyword: str | None = None
 
     activity = "Checking"
     counted = "Verdicts"
     reads_headlines = True
+
+    def __post_init__(self) -> None:
+        check_keyword(self.keyword, HouseStyle.load(self.style).slots_named(self.slots))
+        super().__post_init__()
 
     def description(self) -> dict[str, Any]:
         kind = settled(self.checker, self.model)
@@ -98,6 +128,9 @@ class CheckJob(BaseJob[list[Checked]]):
             "signature": signature_of(kind, self.model),
             "headline": self.headline,
             "language": language,
+            "style": self.style and self.style.fingerprint,
+            "slots": list(self.slots) or None,
+            "keyword": self.keyword,
         }
 
     def resuming(self, earlier: Mapping[str, Any]) -> Self:
@@ -109,7 +142,7 @@ class CheckJob(BaseJob[list[Checked]]):
         return replace(self, inputs=(), checker=settled(self.checker, self.model), model=model)
 
     def layout(self, format: Format, columns: Sequence[str]) -> Layout[list[Checked]]:
-        return _LAYOUTS[format](columns)
+        return _LAYOUTS[format](columns, ["breaches"] * bool(self.style) + ["fits"] * bool(self.slots))
 
     def codes(self, outcome: list[Checked]) -> Iterable[str]:
         return [checked.check.verdict for checked in outcome]
@@ -125,7 +158,7 @@ class CheckJob(BaseJob[list[Checked]]):
         def check_batch(articles: Sequence[Article], effort: Effort) -> list[list[Checked]]:
             readings = list(map(checker.read, articles))
             pairs = [(reading, headline) for reading in readings for headline in self._headlines(reading.article)]
-            checks = iter(checker.check_readings(pairs, effort))
+            checks = iter(check_in_style(checker, pairs, self.style, [(self.slots, self.keyword)] * len(pairs), effort))
             return [[_with_sentences(each, next(checks)) for _ in self._headlines(each)] for each in articles]
 
         return check_batch

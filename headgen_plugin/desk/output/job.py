@@ -12,7 +12,7 @@ from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.corpus.columns import Columns
 from headgen_plugin.desk.output.base_job import STDIN, BaseJob
 from headgen_plugin.desk.output.formats import LAYOUTS, FirstJsonLines, Format, Layout
-from headgen_plugin.desk.output.slots import SLOT_LAYOUTS
+from headgen_plugin.desk.output.slots import SLOT_LAYOUTS, check_keyword
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.results import Result
@@ -47,9 +47,7 @@ class Job(BaseJob[Result]):
     def __post_init__(self) -> None:
         if self.options.only_supported and self.checker == "none":
             raise UserError("--only-supported needs a checker; leave out --checker none")
-        slots = self.options.house.slots_named(self.options.slots)
-        if self.options.keyword and not any(slot.keyword_within for slot in slots):
-            raise UserError("--keyword needs a slot that has keyword_within; add one, such as --slot seo")
+        check_keyword(self.options.keyword, self.options.house.slots_named(self.options.slots))
         super().__post_init__()
 
     @cached_property

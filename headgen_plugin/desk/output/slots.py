@@ -1,12 +1,19 @@
-"""How a result with slots is laid out in text and CSV. JSON Lines needs nothing more."""
+"""Slots in a command: their layout in text and CSV. JSON Lines needs nothing more."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from headgen_plugin.desk.house.style import Slot
 from headgen_plugin.desk.output.escaping import printable
 from headgen_plugin.desk.output.formats import Csv, Format, Layout, Text
 from headgen_plugin.desk.stages.results import Result
+from headgen_plugin.errors import UserError
+
+
+def check_keyword(keyword: str | None, slots: Sequence[Slot]) -> None:
+    if keyword and not any(slot.keyword_within for slot in slots):
+        raise UserError("--keyword needs a slot that has keyword_within; add one, such as --slot seo")
 
 
 class _Slots(Layout[Result]):

@@ -5,6 +5,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, Literal, get_args
 
 from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.house.checking import check_in_style
+from headgen_plugin.desk.house.style import HouseStyle, StyleSource
 from headgen_plugin.desk.stages.check import words
 from headgen_plugin.desk.stages.check.finding import Outcome
 from headgen_plugin.desk.stages.effort import Effort
@@ -75,14 +77,30 @@ class Checker:
 
         return cls(rules, Judge(Pretrained.load(model, runtime or Runtime())), model)
 
-    def check(self, article: str | Article, headline: str) -> Check:
-        return next(self.check_many([(article, headline)]))
+    def check(
+        self,
+        article: str | Article,
+        headline: str,
+        *,
+        style: StyleSource = None,
+        slots: Sequence[str] = (),
+        keyword: str | None = None,
+    ) -> Check:
+        """With a house `style` or `slots`, the check also has its breaches and its fit."""
+        return next(self.check_many([(article, headline)], style=style, slots=slots, keyword=keyword))
 
-    def check_many(self, pairs: Iterable[tuple[str | Article, str]]) -> Iterator[Check]:
+    def check_many(
+        self,
+        pairs: Iterable[tuple[str | Article, str]],
+        *,
+        style: StyleSource = None,
+        slots: Sequence[str] = (),
+        keyword: str | None = None,
+    ) -> Iterator[Check]:
         """A check for each article and headline, in order. Plain texts are numbered from 1."""
-        readings = self._readings(pairs)
+        readings, house = self._readings(pairs), None if style is None else HouseStyle.load(style)
         while batch := list(islice(readings, _BATCH_SIZE)):
-            yield from self.check_readings(batch)
+            yield from check_in_style(self, batch, house, [(slots, keyword)] * len(batch))
 
     def _readings(self, pairs: Iterable[tuple[str | Article, str]]) -> Iterator[tuple[Reading, str]]:
         reading = None
