@@ -82,8 +82,8 @@ class Graph:
 
     def product(self, rows: Quantized, levels: Value, scales: Value) -> Value:
         """The float32 product of 8-bit rows and a matrix from `quantize_matrix`."""
-        unscaled = self.op("com.microsoft:MatMulIntegerToFloat", rows.levels, levels, 1.0, scales, np.uint8(ZERO_POINT))
-        return self.op("Mul", unscaled, rows.scales)
+        kind = "com.microsoft:MatMulIntegerToFloat"
+        return self.op(kind, rows.levels, levels, rows.scales, scales, np.uint8(ZERO_POINT))
 
     def serialize(self, name: str) -> bytes:
         for node in self._nodes:  # An Identity node would copy each output.
