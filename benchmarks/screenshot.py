@@ -25,7 +25,7 @@ by the ring road, and three bus routes will be diverted from Monday.
 “We know how much this will hurt, but we cannot keep it open and keep people safe,” said Ines Halloran, who leads the \
 council. A footbridge beside it will stay open.
 
-Repairs are expected to cost £2.4 million. The council has asked the government to pay half, and has yet to get an answer.
+Repairs are expected to cost £2.4 million. The council has asked the government to pay half, and awaits an answer.
 
 Traders in Mill Street said the closure could cost them their summer. “Most of my customers come over that bridge,” \
 said Tom Ferris, a butcher. He wants free parking in the town centre until the work is done.

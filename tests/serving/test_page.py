@@ -119,9 +119,10 @@ def test_with_the_model_typing_goes_on_and_only_the_last_verdict_is_shown(visit)
 
     def hold(route):
         if route.request.post_data_json["checker"] == "words":
-            return route.continue_()
-        held.append(route)
-        page.evaluate("(count) => (document.body.dataset.held = count)", len(held))
+            route.continue_()
+        else:
+            held.append(route)
+            page.evaluate("(count) => (document.body.dataset.held = count)", len(held))
 
     def answer(route, verdict):
         check = {"verdict": verdict, "checker": "model", "evidence": [], "problems": [], "breaches": [], "fits": {}}
