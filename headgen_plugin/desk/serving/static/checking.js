@@ -9,10 +9,10 @@ let modelIsBusy = false;
 export const pause = (milliseconds = TYPING_PAUSE) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 // Yields each check with whether it is the last word, and nothing once `signal` is aborted.
-export async function* checksOf(pair, signal) {
+export async function* checksOf(pair, ban, signal) {
   const { checker } = await desk();
   const ask = async (kind, seconds) => {
-    const [check] = await post("v1/checks", { articles: [pair], checker: kind }, signal, seconds);
+    const [check] = await post("v1/checks", { articles: [pair], ban, checker: kind }, signal, seconds);
     signal.throwIfAborted();
     return check;
   };

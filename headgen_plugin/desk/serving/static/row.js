@@ -99,7 +99,7 @@ export class Row {
     if (this.slot) Object.assign(pair, { slots: [this.slot.name], keyword: settings.keyword() });
     try {
       if (patiently) await pause();
-      for await (const [check, isFinal] of checksOf(pair, signal)) this.#show(check, isFinal);
+      for await (const [check, isFinal] of checksOf(pair, settings.phrases("ban"), signal)) this.#show(check, isFinal);
     } catch (failure) {
       if (signal.aborted) return;
       if (!(failure instanceof Failure)) throw failure;
