@@ -8,6 +8,11 @@ import { inUnits } from "./spans.js";
 const CARET_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End"];
 let shown = null;
 
+function told(ours, theirs) {
+  if (!theirs) return `“${ours}” has no place of its own in the article.`;
+  return `“${ours}” is in the article${ours.toLowerCase() === theirs.toLowerCase() ? "" : ` as “${theirs}”`}.`;
+}
+
 export class Evidence {
   #sentences = [];
   #words = null;
@@ -52,7 +57,11 @@ export class Evidence {
     this.#words ??= post("v1/evidence", { article: text, headlines: [headline] }, signal, QUICK_SECONDS).then(
       ([{ words }]) => {
         const [inText, inHeadline] = [inUnits(text), inUnits(headline)];
-        return words.map((word) => ({ span: inHeadline(word.span), place: inText(word.place), sentence: inText(word.sentence) }));
+        return words.map(({ span, place, sentence }) => ({
+          span: inHeadline(span),
+          place: inText(place),
+          sentence: inText(sentence),
+        }));
       },
       () => {
         if (!signal.aborted) this.#words = null;
@@ -83,9 +92,7 @@ export class Evidence {
     const word = words.findLast(({ span }) => at !== null && span[0] <= at && at <= span[1]);
     if (!word || (word === this.#pointed && shown === this)) return;
     const [ours, text] = [this.field.text.slice(...word.span), article.text()];
-    const saying = word.place
-      ? `“${ours}” is in the article as “${text.slice(...word.place)}”.`
-      : `“${ours}” has no place of its own in the article.`;
+    const saying = told(ours, word.place && text.slice(...word.place));
     this.#light(words, word, saying);
     if (word.place) article.scrollTo(word.place);
     this.#quote(word.sentence ?? word.place, word.place, saying);

@@ -22,9 +22,11 @@ export function proof({ lines, widths, line_width: room, unit }, wanted) {
   const parts = lines.flatMap((line, index) => {
     const y = leading * index + size;
     const state = widths[index] > room || index >= wanted ? " over" : "";
+    const stretched = { "font-size": size, textLength: shares[index], lengthAdjust: "spacingAndGlyphs" };
+    const aside = { "font-size": 4.6, x: right, "text-anchor": "end" };
     return [
-      drawn("text", { class: `line${state}`, y, "font-size": size, textLength: shares[index], lengthAdjust: "spacingAndGlyphs" }, line),
-      drawn("text", { class: `width${state}`, x: right, y, "font-size": 4.6, "text-anchor": "end" }, `${rounded(widths[index])}`),
+      drawn("text", { class: `line${state}`, y, ...stretched }, line),
+      drawn("text", { class: `width${state}`, y, ...aside }, `${rounded(widths[index])}`),
     ];
   });
   const label = lines.map((line, index) => `${line}: ${rounded(widths[index])} of ${room} ${unit}`).join(". ");

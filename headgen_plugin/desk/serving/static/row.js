@@ -19,7 +19,7 @@ const VERDICTS = {
   none: "",
 };
 // The writer's doubts about its own wording. Its other warnings repeat the check.
-const WRITER_S_WARNINGS = ["extracted", "low_confidence"];
+const WRITER_WARNINGS = ["extracted", "low_confidence"];
 let made = 0;
 
 export class Row {
@@ -37,7 +37,8 @@ export class Row {
     this.verdict = element("span", "verdict");
     this.count = element("span", "count");
     this.notes = element("ul", "notes");
-    this.undo = button("Undo edits", "quiet", () => this.replace([0, this.text.length], this.original));
+    this.undo = button("↺", "quiet undo", () => this.replace([0, this.text.length], this.original));
+    this.undo.ariaLabel = this.undo.title = "Undo edits";
     this.copier = button("Copy", "quiet", () => this.#copy());
     this.tools = element("span", "tools", this.undo, this.copier);
     const facts = element("div", "facts", this.verdict, this.count, this.tools);
@@ -48,6 +49,7 @@ export class Row {
     input.setAttribute("aria-describedby", described.map((part) => (part.id = `part-${++made}`)).join(" "));
     input.placeholder = placeholder;
     this.label = label;
+    this.node.addEventListener("click", ({ target }) => [this.node, facts].includes(target) && input.focus());
     input.addEventListener("input", () => this.#edited());
     input.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && !event.isComposing && !slot?.lines) event.preventDefault();
@@ -73,7 +75,7 @@ export class Row {
   // `check` is the text's against the article as it now is. Without one, the server is asked.
   restore({ text = "", original = null, warnings = [] } = {}, check = null) {
     [this.field.text, this.original] = [text, original];
-    this.#warnings = warnings.filter((warning) => WRITER_S_WARNINGS.includes(codeOf(warning)));
+    this.#warnings = warnings.filter((warning) => WRITER_WARNINGS.includes(codeOf(warning)));
     if (!check) return void this.recheck();
     this.#forget();
     this.#show(check, true);
