@@ -52,7 +52,7 @@ def press(page, name):
 def write(page, article=ARTICLE):
     field(page, "Article").fill(article)
     press(page, "Write headlines")
-    expect(page.locator("#write-status")).to_have_text("5 headlines")
+    expect(page.locator("#write-status")).to_have_text(re.compile(r"\d headline"))
 
 
 def suggestions(page):
@@ -288,8 +288,13 @@ def test_the_page_shows_how_it_read_the_phrases_and_markup_stays_text(visit):
 
     markup = "<img src=x onerror=\"document.title='run'\"> </mark><script>document.title='run'</script> &amp;"
     field(page, "Required words").fill("<b>😀x</b>")
-    write(page, article := f"😀 The mayor of Cafe\u0301 Bay wrote {markup} today. {ARTICLE}")
-    assert "<b>😀x</b>" in suggestions(page)[0].lower()
+    field(page, "Article").fill(article := f"😀 The mayor of Cafe\u0301 Bay wrote {markup} today.")
+    candidate = {"text": markup, "warnings": [f"extracted: {markup}"], "check": None}
+    result = {"candidates": [candidate], "warnings": [f"note: {markup}."], "passage": [[0, len(article)]]}
+    page.route("**/v1/headlines", lambda route: route.fulfill(json={"results": [result]}))
+    write(page, article)
+    assert suggestions(page) == [markup]
+    expect(page.locator("#candidates .notes")).to_contain_text(markup)
     field(page, "Your headline").fill(f"“{markup}” 77")
     expect(row(page).locator(".verdict")).to_have_text("Not supported")
     assert page.locator("#sheet .backdrop").text_content() == article
@@ -335,6 +340,21 @@ def test_slots_are_filled_side_by_side_and_a_typed_one_is_fitted(visit):
     expect(card.locator(".line.over")).to_have_text("Former mayor is charged with taking many")
     field(page, "Article").fill(STORM)
     expect(page.locator("#slots-stale")).to_have_text("Out of date: filled before you changed the article.")
+
+
+def test_a_breach_of_house_style_is_apart_from_truth_and_is_mended_at_a_press(visit):
+    page = visit(style={"spell": {"Port Ansel": "Ansel"}})
+    page.evaluate("delete Navigator.prototype.clipboard")  # As on plain HTTP from another machine.
+    field(page, "Article").fill(STORM)
+    field(page, "Your headline").fill("🌊 Storm hits Port Ansel")
+    expect(row(page).locator("mark.breach")).to_have_text("Port Ansel")
+    expect(row(page).locator(".verdict")).to_have_text("Supported")
+    press(page, "Use “Ansel”")
+    expect(field(page, "Your headline")).to_have_value("🌊 Storm hits Ansel")
+    expect(row(page).locator(".verdict")).to_have_text("Supported")
+    press(page, "Copy")
+    field(page, "Required words").press("Control+v")
+    expect(field(page, "Required words")).to_have_value("🌊 Storm hits Ansel")
 
 
 def test_a_file_is_dropped_or_chosen(visit):

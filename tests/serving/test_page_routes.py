@@ -1,7 +1,9 @@
 """`POST /v1/evidence` and `POST /v1/articles`, which the editor's page is built on."""
 
 import json
+import re
 import tempfile
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
@@ -29,6 +31,12 @@ def test_evidence_counts_code_points(client):
     answer = client.post("/v1/evidence", json={"article": "🌊 The dam held.", "headlines": ["🌊 Dam sings", ""]})
     words = [{"span": [2, 5], "place": [6, 9], "sentence": [0, 15]}, {"span": [6, 11], "place": None, "sentence": None}]
     assert answer.json()["results"] == [{"headline": "🌊 Dam sings", "words": words}, {"headline": "", "words": []}]
+
+
+def test_the_manual_s_example_is_real(client):
+    manual = (Path(__file__).parents[2] / "docs" / "editor.md").read_text(encoding="utf-8")
+    body, answer = map(json.loads, re.findall(r"```json\n(.*?)```", manual, re.S))
+    assert client.post("/v1/evidence", json=body).json() == answer
 
 
 @pytest.mark.parametrize(
