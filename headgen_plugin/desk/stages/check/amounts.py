@@ -51,7 +51,8 @@ def wrong_numbers(alignment: Alignment) -> Iterator[Finding]:
     for amount in amounts(headline.text):
         written = headline.text[slice(*amount.span)]
         following = {word.low for word in headline.after(_words_of(headline, amount)[-1])}
-        if written.lower() in english.LOOSE_NUMBERS or following & english.MULTIPLES:
+        is_fraction = following == {"of"} and written.lower().removesuffix("s") in ("third", "fifth", "tenth")
+        if is_fraction or written.lower() in english.LOOSE_NUMBERS or following & english.MULTIPLES:
             continue
         theirs = [(n, each) for n, text in enumerate(alignment.reading.sentences) for each in amounts(text)]
         same = [(n, each) for n, each in theirs if is_same(amount, each)]

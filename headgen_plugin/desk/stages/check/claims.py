@@ -14,6 +14,7 @@ from headgen_plugin.desk.stages.check.stances import is_kept, retold
 _BACK_REFERENCES = Words(english.BACK_REFERENCES)
 _CLAIMS, _PROOF, _UNTRUE = Words(english.CLAIMS), Words(english.PROOF), Words(english.UNTRUE)
 _WRONGS, _FINDINGS, _CULPRITS = Words(english.WRONGS), Words(english.FINDINGS), Words(english.CULPRITS)
+_AUTHORITIES = Words(english.AUTHORITIES)
 _REPLY_WITHIN = 5  # Sentences.
 
 
@@ -31,7 +32,10 @@ def possible_accusation(alignment: Alignment) -> Finding | None:
     words = alignment.headline.words
     if _is_decided(alignment) or any(word in _CULPRITS or (word in _WRONGS and word.is_verb) for word in words):
         return None
-    return next((_one_sided(saying, claim) for saying, claim in _attributed(alignment)), None)
+    for saying, claim in _attributed(alignment):
+        if not any(word in _AUTHORITIES for word in saying.sentence.before(saying.word, 3)):
+            return _one_sided(saying, claim)
+    return None
 
 
 def _attributed(alignment: Alignment) -> Iterator[tuple[Mention, list[Word]]]:

@@ -54,6 +54,7 @@ SENSES = {
     "acquit": _set("acquit acquittal =cleared =clears =cleared_of not_guilty exonerate"),
     "jail": _set("jail sentence imprison imprisonment prison"),
     "sue": _set("sue lawsuit suit"),
+    "suspend": _set("suspend suspension"),
     "steal": _set("steal theft"),
     "more": _set("=more"),
     "less": _set("=less =fewer"),
@@ -133,11 +134,15 @@ VERB_CUES = {
     ),
 }
 # These undo a decision, and mean something else of other things: a charge is dropped, and so is a price.
-UNDOING = _set("drop dismiss reverse vacate lift withdraw clear void toss commute waive =stayed suspend halt collapse")
+UNDOING = _set(
+    "drop dismiss reverse vacate lift withdraw clear void toss commute waive =ended =stayed suspend halt collapse"
+)
 DECISIONS = _set(
     "arrest charge convict jail accuse sue case prosecution fine ban verdict trial ruling order decision suspension "
-    "penalty award curfew sanction deduction expulsion injunction warrant permission approval strike licence license"
+    "penalty award curfew closure restriction sanction deduction expulsion injunction warrant permission approval "
+    "strike licence license"
 )
+RESTORING = _set("reinstate restore reopen resume reprieve =saved")
 # The steps of a prosecution. A headline that gives one is out of date once the prosecution has failed.
 PROSECUTION = _set("arrest charge convict jail accuse prosecution trial")
 # A cue reaches through these to what they are about: "no evidence that he lied".
@@ -162,7 +167,9 @@ WRONGS = _set(
 )
 FINDINGS = _set("convict jail admit plead judge")
 # These name nobody.
-CULPRITS = _set("intruder gunman gunmen thief thieves burglar robber attacker raider vandal gang")
+CULPRITS = _set("intruder gunman gunmen thief thieves burglar robber attacker raider vandal gang kidnapper")
+# What these announce is mostly their own doing.
+AUTHORITIES = _set("official authorities")
 # "He denied the claims": these stand for what someone else has just said.
 CLAIMS = _set("=claim =claims allegation accusation assertion")
 BACK_REFERENCES = CLAIMS | _set(
@@ -255,7 +262,8 @@ IRREGULAR = dict(
         "dying:die dies:die fallen:fall flew:fly flown:fly fought:fight froze:freeze frozen:freeze given:give gone:go "
         "goes:go grown:grow heard:hear hid:hide hidden:hide kept:keep laid:lay leapt:leap lied:lie lying:lie ran:run "
         "risen:rise shrank:shrink shrunk:shrink slid:slide sought:seek spent:spend stolen:steal stood:stand suing:sue "
-        "sunk:sink threw:throw thrown:throw upheld:uphold withdrawn:withdraw wrote:write written:write men:man "
+        "sunk:sink threw:throw thrown:throw upheld:uphold withdrawn:withdraw withheld:withhold wrote:write "
+        "written:write men:man "
         "women:woman children:child axed:axe used:use using:use eyed:eye"
     )
 )

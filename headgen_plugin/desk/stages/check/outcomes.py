@@ -15,6 +15,7 @@ from headgen_plugin.desk.stages.check.stances import NEGATIVE, REPORTS, is_kept
 _PROSECUTION = Words(english.PROSECUTION)
 _UNDOING_ENTRIES = english.VERB_CUES[Stance.UNDONE] | english.UNDOING
 _UNDOING = {sense_of(entry.lstrip("=").removeprefix("not ").split()[0]) for entry in _UNDOING_ENTRIES}
+_RESTORING = Words(english.RESTORING)
 _RELATIVE = ("who", "which", "that")
 _LONG_AGO = re.compile(rf"\b(?:{'|'.join(sorted(english.PAST))}|in (?:19|20)\d\d)\b")
 
@@ -49,7 +50,7 @@ def may_be_overtaken(alignment: Alignment, numbers: list[int]) -> bool:
     if not alignment.content or any(scope.stance in NEGATIVE for scope in headline.scopes):
         return False
     sentences = [alignment.sentence(number) for number in numbers]
-    has_decision = any(word in DECISIONS for sentence in sentences for word in sentence.words)
+    has_decision = any(word in DECISIONS or word in _RESTORING for sentence in sentences for word in sentence.words)
     return has_decision or any(scope.stance is Stance.UNDONE for each in sentences for scope in each.scopes)
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from headgen_plugin.desk.stages.check import english
 from headgen_plugin.desk.stages.check.english import Stance
 from headgen_plugin.desk.stages.check.sentence import Scope, Sentence, Word, Words, sense_of, split
+from headgen_plugin.desk.text.english import TIME_WORDS
 
 SAYING = Words(english.SAYING)
 DECISIONS = Words(english.DECISIONS)
@@ -13,10 +15,11 @@ _CUES = {stance: Words(entries) for stance, entries in english.CUES.items()}
 _VERB_CUES = {stance: Words(entries) for stance, entries in english.VERB_CUES.items()}
 _TRANSPARENT = Words(english.TRANSPARENT)
 _UNDOING = Words(english.UNDOING)
+_ALLEGING = Words(["claim", "allege"])
 _ACCUSERS = Words(english.ACCUSERS)
 _HEARINGS = Words(english.HEARINGS)
 _CUE_ENTRIES = english.UNDOING.union(*english.CUES.values(), *english.VERB_CUES.values())
-_ANY_CUE = Words(_CUE_ENTRIES | english.SAYING)
+_ANY_CUE = Words(_CUE_ENTRIES | english.SAYING | {"=charged"})
 CUE_SIGNS = {sense_of(entry.lstrip("=").split()[0]) for entry in _CUE_ENTRIES | english.ACCUSERS | english.HEARINGS}
 """A sentence with a scope has one of these senses, or a word that ends in "n't"."""
 # How many words after a cue its noun or its verb may stand.
@@ -54,8 +57,14 @@ def _scopes(sentence: Sentence, cue: Word) -> Iterator[Scope]:
             yield _scope(stance, cue, _object(sentence, cue))
     if cue.key in _UNDOING.keys and any(word in DECISIONS for word in _object(sentence, cue)[-12:]):
         yield _scope(Stance.UNDONE, cue, _object(sentence, cue))
-    if cue in SAYING and _is_one_sided(sentence, cue):
+    if _is_charge(sentence, cue) or (cue in SAYING and _is_one_sided(sentence, cue)):
         yield _scope(Stance.ALLEGED, cue, reported(sentence, cue))
+
+
+def _is_charge(sentence: Sentence, cue: Word) -> bool:
+    """As in "…, their union charged on Tuesday", where nobody is being prosecuted."""
+    has_object = any(word.low not in TIME_WORDS | {"on"} for word in sentence.after(cue))
+    return cue.low == "charged" and not has_object and _closes(sentence, cue) and not sentence.is_passive(cue)
 
 
 def _is_one_sided(sentence: Sentence, saying: Word) -> bool:
@@ -83,8 +92,10 @@ def _following(sentence: Sentence, cue: Word) -> list[Word]:
 
 
 def _complement(sentence: Sentence, cue: Word, stance: Stance) -> list[Word]:
-    if stance is Stance.ALLEGED and cue.key in ("claim", "aleg", "alleg") and _closes(sentence, cue):
-        return reported(sentence, cue)
+    if stance is Stance.ALLEGED and cue in _ALLEGING:
+        opens_clause = any(word.low == "that" for word in sentence.after(cue))
+        if opens_clause or _closes(sentence, cue):
+            return reported(sentence, cue)
     is_predicate = cue.low in ("possible", "unlikely") and any(
         word.low in english.BE for word in sentence.before(cue, 2)
     )
@@ -111,7 +122,8 @@ def _closes(sentence: Sentence, cue: Word) -> bool:
         return False
     if cue.low == "according":
         return True
-    rest = _following(sentence, cue)
+    # A phrase that says where or when, as "in a petition to state regulators" does, may hold any words.
+    rest = list(takewhile(lambda word: word.low not in english.PREPOSITIONS, _following(sentence, cue)))
     is_bare = not any(word.is_verb or word.low in english.BEFORE_VERB - {"to"} or word.low == "that" for word in rest)
     return is_bare and sum(word.is_verb for word in clause if word.index < cue.index) <= 1
 

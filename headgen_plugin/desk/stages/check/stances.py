@@ -121,7 +121,9 @@ def retold(alignment: Alignment, number: int, words: list[Word]) -> list[Word]:
     outside = [word for word in alignment.sentence(number).words if word.is_content and word.sense in shared - senses]
     if len(inside) < 2 or len(shared) < max(_MIN_SHARED, len(alignment.content) / 2):
         return []
-    return [] if any(word.is_verb or word.index > words[-1].index for word in outside) else inside
+    return (
+        [] if any(word.is_verb or (word.index > words[-1].index and not word.is_name) for word in outside) else inside
+    )
 
 
 def reworded_claims(alignment: Alignment) -> Iterator[Finding]:
