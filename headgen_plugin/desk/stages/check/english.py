@@ -44,7 +44,7 @@ SENSES = {
     "buy": _set("buy purchase acquire acquisition takeover take_over"),
     "sell": _set("sell"),
     "hire": _set("hire appoint recruit"),
-    "sack": _set("sack =fired oust lay_off layoff"),
+    "sack": _set("sack =fired =dismissed_from oust lay_off layoff"),
     "resign": _set("resign resignation quit step_down stand_down"),
     "admit": _set("admit confess admission confession"),
     "deny": _set("deny denial"),
@@ -222,6 +222,7 @@ BOUNDS = _set("over than least above top tops exceeds passes about around nearly
 # These put a statement in the past, behind the news.
 PAST = _set("ago last_year previously originally formerly initially")
 AUXILIARIES = _set("has have is are was were will")
+NO_SUPERLATIVES = _set("arrest protest test west rest forest interest contest request guest unrest harvest inquest")
 # These are more often grammar than a count.
 LOOSE_NUMBERS = _set("one first second half twice")
 # After a number, these make it another one, which may well have been worked out from the article.
@@ -255,6 +256,7 @@ ALIASES = [
     _set("tory tories conservative"),
 ]
 
+PLURALS = {"men": "man", "women": "woman", "children": "child"}
 IRREGULAR = dict(
     pair.split(":")
     for pair in _set(
@@ -263,7 +265,7 @@ IRREGULAR = dict(
         "goes:go grown:grow heard:hear hid:hide hidden:hide kept:keep laid:lay leapt:leap lied:lie lying:lie ran:run "
         "risen:rise shrank:shrink shrunk:shrink slid:slide sought:seek spent:spend stolen:steal stood:stand suing:sue "
         "sunk:sink threw:throw thrown:throw upheld:uphold withdrawn:withdraw withheld:withhold wrote:write "
-        "written:write men:man "
-        "women:woman children:child axed:axe used:use using:use eyed:eye"
+        "written:write "
+        "axed:axe used:use using:use eyed:eye"
     )
 )

@@ -50,7 +50,7 @@ _PASSING = 0.5
 _FLOOR = 0.005  # However sure the model is, a finding can outweigh it.
 # The findings that weigh, in groups. The model is blind to those of the first.
 _GROUPS = {
-    "unseen": {"doubt_dropped", "outcome_dropped", "wrong_subject", "old_news"},
+    "unseen": {"doubt_dropped", "outcome_dropped", "wrong_subject", "old_news", "overstated"},
     "unsure": {"possibility_as_fact"},
     "lacking": {"name_not_in_article", "number_not_in_article", "quote_not_in_article"},
     "contrary": {"negation_dropped", "negation_added", "reversed", "roles_swapped", "number_moved"},

@@ -151,3 +151,20 @@ def _owned(mention: Mention, owner: Word) -> list[Word]:
         )
     lead = list(dropwhile(lambda word: word.is_name, before[: before.index(places[0])][::-1]))
     return lead[1:2] if len(lead) > 1 and lead[0].low == "of" and lead[1] in _RELATIVES else []
+
+
+def overstatements(alignment: Alignment) -> Iterator[Finding]:
+    """The headline has the largest, and the article one of the largest."""
+    if any(word.low in ("one", "among") for word in alignment.headline.words):
+        return
+    for word in alignment.content:
+        mentions = list(alignment.mentions(word.sense, alignment.closest(word))) if word.low.endswith("est") else []
+        leads = [
+            [each for each in sentence.before(theirs, 5) if each.low in ("one", "among")]
+            for _, sentence, theirs in mentions
+        ]
+        if mentions and all(leads) and word.low not in english.NO_SUPERLATIVES:
+            number, sentence, theirs = mentions[0]
+            yield Finding(
+                "overstated", span_of(word), f"The article says only {sentence.quote([leads[0][-1], theirs])}.", number
+            )

@@ -40,7 +40,9 @@ def parse(text: str) -> Sentence:
 
 
 def _is_no_cue(sentence: Sentence, cue: Word) -> bool:
-    """The month of May, a man called Will, and "No. 10"."""
+    """The month of May, a man called Will, "No. 10" and "claimed the title"."""
+    if cue.key == "claim" and sentence.text[cue.end :].lower().startswith((" the ", " a ", " his ", " her ", " its ")):
+        return not any(word.is_verb or word.low in english.BEFORE_VERB for word in _following(sentence, cue)[:6])
     if cue.low in ("may", "will") and cue.is_name:
         return any(word.text.islower() and word.is_content for word in sentence.words)
     if cue.low == "will":

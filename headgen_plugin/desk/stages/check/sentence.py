@@ -14,13 +14,14 @@ from headgen_plugin.desk.text.terms import TERM, fold, root, without_possessive
 
 _STRONG_GAP = re.compile(r"[;:—–]|\s-+\s")
 _WEAK_GAP = re.compile(r"[,()]")
+_BASE_FORMS = english.IRREGULAR | english.PLURALS
 
 
 @lru_cache(maxsize=100_000)
 def key_of(text: str) -> str:
     """What a word shares with its inflections. Only the first word of a phrase is inflected."""
     first, space, rest = fold(without_possessive(text)).partition(" ")
-    return (first if first in FUNCTION_WORDS else root(english.IRREGULAR.get(first, first))) + space + rest
+    return (first if first in FUNCTION_WORDS else root(_BASE_FORMS.get(first, first))) + space + rest
 
 
 class Words:
@@ -53,7 +54,7 @@ def sense_of(text: str) -> str:
     """What a word shares with its inflections and its near synonyms."""
     key = key_of(text)
     first, _, last = text.partition(" ")
-    plain = sense_of(first) if last.lower() in ("with", "for", "to", "that", "of") else key
+    plain = sense_of(first) if last.lower() in ("with", "for", "to", "that", "of", "from") else key
     return _EXACT_SENSES.get(fold(text)) or _KEY_SENSES.get(key, plain)
 
 

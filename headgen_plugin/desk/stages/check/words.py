@@ -30,6 +30,7 @@ _SEARCHES = (
     relations.opposites,
     relations.swapped_roles,
     relations.wrong_subjects,
+    relations.overstatements,
     missing.missing_words,
 )
 # A true headline often has one of these too, or the checker couldn't tell.
