@@ -104,6 +104,10 @@ def test_a_name_is_found_in_a_script_without_spaces():
         ("Mayor Glenn T. Hatcher resigned.", "Mayor resigned."),
         ("Glenn Hatcher, a bus driver, was cleared.", "A bus driver was cleared."),
         ("The driver, Glenn Hatcher, was cleared.", "The driver was cleared."),
+        ("The diplomat Ann-Glenn Hatcher left.", "The diplomat left."),
+        ("He tried to murder Hatcher.", "He tried to murder a person."),
+        ("Police said Monday Hatcher fled.", "Police said Monday a person fled."),
+        ("On Monday, Glenn Hatcher, 45, fled.", "On Monday, a person, 45, fled."),
         ("Hatcher Road is shut.", "Hatcher Road is shut."),
     ],
 )
@@ -185,6 +189,7 @@ def test_the_checker_reads_a_house_form_as_the_article_s_and_style_never_moves_a
             "A driver stole the parish funds, police said.",
         ),
         ("The port will close the north pier in March if the storms go on for another week.", 60, None),
+        ("The new head of the port told reporters in Arlen that the north pier will close.", 60, None),
         ("Nobody was hurt by the big storm in Arlen during the first night of the holiday.", 60, None),
         ("A man arrested at the old port after a chase through the town has been freed.", 60, None),
         ("The mayor took a large bribe from a builder, who allegedly paid for his new house.", 60, None),

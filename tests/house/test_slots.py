@@ -73,6 +73,12 @@ def test_a_withheld_name_is_not_replaced_by_another_person_s():
     assert result.slots["push"].headline == "A bus driver was charged with fraud in Arlen on Friday."
 
 
+def test_a_ban_is_not_dodged_with_a_negation():
+    article = "Ines Dorn and Amara Okonjo have won the Arlen primary, officials said."
+    result = fast().write(article, style={"ban": ["win"]}, slots=["web", "print"], candidates=3)
+    assert not re.search(r"\bw[io]n", " ".join(c.text for s in result.slots.values() for c in s.candidates))
+
+
 def test_a_given_keyword_comes_early():
     assert 0 <= fast().write(FRAUD, slots=["seo"], keyword="Arlen").headline.index("Arlen") < 30
 

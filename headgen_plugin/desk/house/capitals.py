@@ -2,19 +2,13 @@
 
 from collections.abc import Iterator
 
+from headgen_plugin.desk.house.clauses import CONJUNCTIONS, PREPOSITIONS
 from headgen_plugin.desk.house.names import Names
 from headgen_plugin.desk.house.style import Case
 from headgen_plugin.desk.stages.check.missing import is_common
 from headgen_plugin.desk.text.casing import Word, is_title_case, scan
 from headgen_plugin.desk.text.english import ARTICLES, FUNCTION_WORDS, PARTICLES
 
-_PREPOSITIONS = (
-    "about above across after against along amid amidst among around as at before behind below beneath beside between "
-    "beyond by despite during for from in inside into near of on onto outside over per since through throughout to "
-    "toward towards under until upon v versus via vs with within without"
-)
-PREPOSITIONS = frozenset(_PREPOSITIONS.split())
-CONJUNCTIONS = frozenset({"and", "but", "nor", "or"})
 _SMALL = {
     "title": ARTICLES | CONJUNCTIONS | {word for word in PREPOSITIONS if len(word) < 4},
     "chicago": ARTICLES | CONJUNCTIONS | PREPOSITIONS,

@@ -2,10 +2,16 @@
 
 import re
 
-from headgen_plugin.desk.house.capitals import PREPOSITIONS
 from headgen_plugin.desk.text.english import DANGLING, IRREGULAR_VERBS, MODALS
 from headgen_plugin.desk.text.terms import TERM, fold
 
+_PREPOSITIONS = (
+    "about above across after against along amid amidst among around as at before behind below beneath beside between "
+    "beyond by despite during for from in inside into near of on onto outside over per since through throughout to "
+    "toward towards under until upon v versus via vs with within without"
+)
+PREPOSITIONS = frozenset(_PREPOSITIONS.split())
+CONJUNCTIONS = frozenset({"and", "but", "nor", "or"})
 FINITE = MODALS | {"am", "are", "is", "was", "were", "has", "have", "had", "do", "does", "did", "says", "say"}
 _SUBORDINATE = {"who", "which", "that", "whose", "whom", "where", "when", "while", "because", "how", "why", "what"}
 _BEFORE_NO_VERB = FINITE | PREPOSITIONS | {"", "a", "an", "the", "its", "his", "her", "their", "be", "been", "being"}
@@ -18,6 +24,7 @@ _WANTS_MORE = re.compile(
     r"\w+(?:ed|ing|ly|self|selves)|(?:minute|hour|day|week|month|year)s|soon|just|even|earl(?:y|ier)|later?|place|part|"
     r"made|known|born|built|taken|given|seen|kept|put|due|prior|back|them|him|it|not|one|those|some|both|more|less"
 )
+_TELLING = re.compile(r".*\b(?:told|tells|asked|asks|urged|urges|said|says|confirmed|warned|informed)\b(?: that\b)?")
 _FEWEST_WORDS = 6
 
 
@@ -47,6 +54,9 @@ def can_stop(text: str, at_comma: bool) -> bool:
     """Whether a sentence can end after its first words. At a comma, its writer has said that the phrase is over."""
     words = TERM.findall(text)
     if len(words) < _FEWEST_WORDS or fold(words[-1]) in DANGLING | FINITE or not has_main_verb(text):
+        return False
+    # "The minister told reporters" has yet to say what.
+    if (telling := _TELLING.match(text)) and not (has_main_verb(rest := text[telling.end() :]) or " to " in rest):
         return False
     is_verb = is_past(words[-1]) or words[-2] in MODALS or (words[-2] == "to" and words[-1].islower())
     return at_comma or not (is_verb or _WANTS_MORE.fullmatch(words[-1]))

@@ -9,6 +9,7 @@ from headgen_plugin.desk.house.checking import Checking, HouseChecker
 from headgen_plugin.desk.house.copydesk import Copydesk
 from headgen_plugin.desk.house.limits import InStyle, planned_chars
 from headgen_plugin.desk.house.style import Slot
+from headgen_plugin.desk.inputs.pipeline import Input
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.generate.draft import Limits
 from headgen_plugin.desk.stages.generate.generator import Generator
@@ -42,9 +43,11 @@ class Filler:
         self.style = options.house
         self.checker = checker and HouseChecker(checker, self.style)
         self._desks: dict[Reading, Copydesk] = {}
+        self._inputs: dict[Reading, Input] = {}
 
-    def results(self, passages: Sequence[Passage]) -> list[Result]:
-        """With slots, a result repeats the first slot's, and holds them all."""
+    def results(self, passages: Sequence[Passage], inputs: Sequence[Input] | None = None) -> list[Result]:
+        """With slots, a result repeats the first slot's, and holds them all. `inputs` are as for `Generator`."""
+        self._inputs = {passage.reading: item for passage, item in zip(passages, inputs or (), strict=False)}
         slots = self.style.slots_named(self.options.slots) or [Slot("")]
         filled = {slot.name: self._fill(passages, self._settled(slot)) for slot in slots}
         firsts = filled[slots[0].name]
@@ -139,7 +142,8 @@ class Filler:
             in_style = partial(InStyle, desks[passage.reading], slot, keyword, wording.final)
             return lambda others: [in_style(others)]
 
-        pools = self.generator.generate(shown, searched, self.effort, limits=limits)
+        inputs = [self._inputs[passage.reading] for passage in passages] if self._inputs else None
+        pools = self.generator.generate(shown, searched, self.effort, inputs, limits)
         return [_finished(pool, desks[each.reading], slot) for each, pool in zip(shown, pools, strict=True)]
 
     def _judged(

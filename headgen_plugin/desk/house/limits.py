@@ -1,6 +1,7 @@
 """A style and a slot, as a guarantee that the search keeps."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from headgen_plugin.desk.house.copydesk import Copydesk
 from headgen_plugin.desk.house.style import Case, Slot
@@ -43,7 +44,9 @@ class InStyle(Guarantee):
         self._accepted: dict[str, bool] = {}
 
     def admits(self, chunk: Chunk) -> bool:
-        return not any(self.desk.withheld.spans(chunk.text))
+        # Denied "won", a model writes "won't".
+        dodges = chunk.text.endswith(("n't", "n’t")) and any(self.desk.forbidden(chunk.text[:-2]))
+        return not dodges and not any(self.desk.withheld.spans(chunk.text))
 
     def allows(self, draft: Draft) -> bool:
         text, slot = draft.text, self.slot
@@ -66,7 +69,7 @@ class InStyle(Guarantee):
         if draft.text not in self._accepted:
             required = [chunk.phrase for chunk in draft.chunks if chunk.phrase]
             text = self.desk.finished(self.final(draft.text, required), self.case)
-            slot = self.slot if self.keyword else Slot(**{**vars(self.slot), "keyword_within": None})
+            slot = self.slot if self.keyword else replace(self.slot, keyword_within=None)
             fits = self.desk.fit(text, slot, self.keyword).fits
             self._accepted[draft.text] = fits and not any(self.desk.forbidden(text))
         return self._accepted[draft.text]

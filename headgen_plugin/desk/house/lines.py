@@ -1,20 +1,18 @@
 """Setting a print headline in lines."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from headgen_plugin.desk.house.capitals import CONJUNCTIONS, PREPOSITIONS
+from headgen_plugin.desk.house.clauses import CONJUNCTIONS, PREPOSITIONS
 from headgen_plugin.desk.house.names import Names
 from headgen_plugin.desk.house.style import Slot
 from headgen_plugin.desk.stages.results import Misfit
 from headgen_plugin.desk.text.casing import is_title_case, scan
-from headgen_plugin.desk.text.english import ABBREVIATIONS, ARTICLES, CURRENCY_CODES, MEASURES, NAME_OPENERS
+from headgen_plugin.desk.text.english import ABBREVIATIONS, ARTICLES, CURRENCY_CODES, FUNCTION_WORDS, NAME_OPENERS
 from headgen_plugin.desk.text.numbers import is_number
 
 _LEADING = ARTICLES | PREPOSITIONS | CONJUNCTIONS | {"his", "its", "their"}
-_UNITS = MEASURES | {"per", "pc", "am", "pm", "a.m", "p.m"}
 _SLACK = 1e-9
 _MOST_WORDS = 60
 
@@ -62,8 +60,8 @@ class Setter:
                 yield Misfit("too_wide", f"Line {number} is too wide: {measured}.")
             elif width < self.least:
                 yield Misfit("loose_line", f"Line {number} fills only {measured}.")
-        for number, (line, following) in enumerate(pairwise(map(str.split, lines)), 1):
-            if objection := self.objection(line[-1], following[0], number + len(line) > 2 and not titled):
+        for number, (words, following) in enumerate(pairwise(map(str.split, lines)), 1):
+            if objection := self.objection(words[-1], following[0], number + len(words) > 2 and not titled):
                 yield Misfit("bad_break", f"Line {number} ends {objection}.")
 
     def open_lines(self, words: tuple[str, ...]) -> frozenset[tuple[int, float]]:
@@ -100,10 +98,8 @@ class Setter:
             return ""
         if self.english and key in _LEADING and len(before) == 1 and not (last.isupper() and self.names.is_name(key)):
             return f"on “{left}”, which belongs with the next word"
-        counts = is_number(key) and (
-            following in _UNITS or bool(re.fullmatch("[a-z]+", following) and is_number(following))
-        )
-        if counts or pair in self.names.counted or (key in CURRENCY_CODES and is_number(following)):
+        counts = is_number(key) and (following == "per" or following not in FUNCTION_WORDS)
+        if counts or pair in self.names.numbered or (key in CURRENCY_CODES and is_number(following)):
             return f"inside “{left} {right}”"
         capitalised = self.english and capitals_tell and last[0].isupper() and first[0].isupper()
         named = self.english and self.names.is_name(key) and self.names.is_name(following)

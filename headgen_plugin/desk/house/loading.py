@@ -5,6 +5,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -89,7 +90,7 @@ def parse_style(table: Mapping[str, Any], place: str, folder: Path, name: str = 
         raise UserError(f"{place}: {_explained(error.errors()[0])}") from None
     except UserError as error:
         raise UserError(f"{place}: {error}") from None
-    slots = slots or [Slot(**{**vars(slot), "measure": units}) for slot in DEFAULT_SLOTS]
+    slots = slots or [replace(slot, measure=units) for slot in DEFAULT_SLOTS]
     spell = tuple(given.spell.items())
     return HouseStyle(given.case, tuple(given.ban), tuple(given.never_name), spell, tuple(slots), name)
 

@@ -7,10 +7,9 @@ from itertools import pairwise
 
 from headgen_plugin.desk.text.casing import Word, scan
 from headgen_plugin.desk.text.english import FUNCTION_WORDS, PARTICLES
-from headgen_plugin.desk.text.numbers import is_number
 
 _JOINERS = PARTICLES | {"of"}
-_DATES = re.compile(
+DATES = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:jan|febr)uary|march|april|may|ju(?:ne|ly)|august"
     "|(?:septem|octo|novem|decem)ber"
 )
@@ -28,8 +27,8 @@ class Names:
         self.opening: Counter[str] = Counter()
         self.joined: Counter[tuple[str, str]] = Counter()
         """Neighbours within a name."""
-        self.counted: set[tuple[str, str]] = set()
-        """A number and what it counts, or a name and its number."""
+        self.numbered: set[tuple[str, str]] = set()
+        """A name and its number, such as Apollo 11."""
         for sentence in sentences:
             if not sentence.isupper():
                 self._read(list(scan(sentence)))
@@ -54,7 +53,7 @@ class Names:
                 continue
             run = range(max(first, at + 1 - _LONGEST_KEYWORD), at + 1)
             named = [n for n in run if self.capitalised[keys[n]] and keys[n] not in _JOINERS]
-            if named and (len(named) > 1 or (self.is_name(keys[named[0]]) and not _DATES.fullmatch(keys[named[0]]))):
+            if named and (len(named) > 1 or (self.is_name(keys[named[0]]) and not DATES.fullmatch(keys[named[0]]))):
                 yield self.capitalised[keys[named[-1]]] + self.opening[keys[named[-1]]], run[0], named[-1]
             first = at + 1
 
@@ -77,14 +76,14 @@ class Names:
             )
             if not adjacent or following.opens or following.gap not in (" ", ". ", "-"):
                 continue
-            if is_capital[at] and is_capital[at + 1] and not _DATES.fullmatch(pair[1]):
+            if is_capital[at] and is_capital[at + 1] and not DATES.fullmatch(pair[1]):
                 self.joined[pair] += 1
             elif is_capital[at] and pair[1] in _JOINERS:
                 rest = next((n for n in range(at + 2, len(words)) if keys[n] not in _JOINERS), None)
                 if rest and is_capital[rest]:
                     self.joined.update(pairwise(keys[at : rest + 1]))
-            elif (is_number(pair[0]) and pair[1] not in FUNCTION_WORDS) or (is_capital[at] and pair[1].isdigit()):
-                self.counted.add(pair)
+            elif is_capital[at] and pair[1].isdigit():
+                self.numbered.add(pair)
 
 
 def neighbours(text: str, start: int, end: int) -> tuple[str, str]:

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from headgen_plugin.desk.house.names import Names
-from headgen_plugin.desk.text.english import ABBREVIATIONS, FUNCTION_WORDS, MINOR_WORDS, PARTICLES
+from headgen_plugin.desk.house.clauses import PREPOSITIONS, has_main_verb
+from headgen_plugin.desk.house.names import DATES, Names
+from headgen_plugin.desk.text.english import ABBREVIATIONS, FUNCTION_WORDS, MINOR_WORDS, MODALS, PARTICLES, TIME_WORDS
+from headgen_plugin.desk.text.lemmas import word_forms
 from headgen_plugin.desk.text.scripts import MARKS, UNSPACED
 from headgen_plugin.desk.text.spans import Span
 from headgen_plugin.desk.text.terms import without_accents
 
 _PART = re.compile(rf"(?:[^\W_][{MARKS}]*)+(?:['’](?![sS]\b)(?:[^\W_][{MARKS}]*)+)*")
 _NO_PARTS = MINOR_WORDS | PARTICLES | ABBREVIATIONS
-_HONORIFIC = re.compile(r"\b(?:Mr|Mrs|Ms|Miss|Mx|Sir|Dame|Dr|Prof)\.? $")
+_HONORIFIC = re.compile(r"\b(?:Mr|Mrs|Ms|Miss|Mx|Sir|Dame|Dr|Prof)\.? $|\b[A-Z]\w+-$")
 # Between two parts of one name: a hyphen, an initial, a particle or a middle name.
 _WITHIN = re.compile(rf"""[ -](?:(?:["“']?[A-Z][\w'’]*[."”']?|{"|".join(sorted(PARTICLES))})[ -]){{0,2}}""")
-_TITLE = re.compile(r"(?<![\w'’])([A-Z][\w.]+|[\w-]+-old|[a-z]+(?:er|or|ist|ian|ant|ent|man|ee)) $")
+_LAST_WORDS = re.compile(r"(?:(\w+) )?([\w.-]+) $")
 _DESCRIPTION = re.compile(r"(?:, \d+)?, ((?:an?|the) [^,;]+),(?= )")
 STAND_IN = "a person"
 
@@ -76,11 +78,23 @@ class Withheld:
         return any(_key(each) in (_key(word), _key(word)[:-1]) for each in self.names.spellings)
 
 
+def _ends_in_title(text: str) -> bool:
+    """Whether its last word can stand for the name that follows, as "Mayor" or "diplomat" can."""
+    if not (last := _LAST_WORDS.search(text)):
+        return False
+    before, key = last[1] or "", last[2].lower()
+    if key in FUNCTION_WORDS or DATES.fullmatch(key) or key in TIME_WORDS or before in MODALS or before == "to":
+        return False
+    is_verb = any(form.endswith("ing") for form in word_forms(key))
+    return last[2][0].isupper() or key.endswith(("er", "or", "-old")) or not (is_verb or key.endswith("ly"))
+
+
 def _closed_up(before: str, after: str) -> str:
-    title = _TITLE.search(before)
-    if title and title[1].lower() not in FUNCTION_WORDS:
+    if _ends_in_title(before):
         return before.rstrip() + after
-    if before.endswith(", ") and after.startswith(", ") and re.match(r"(?:An?|The|His|Her|Their) ", before):
+    opener = before.lower().replace(",", " ").partition(" ")[0]
+    is_subject = opener not in PREPOSITIONS | TIME_WORDS and not opener.endswith("ly") and not has_main_verb(before)
+    if before.count(", ") == 1 and before.endswith(", ") and is_subject and after.startswith(", "):
         return before[:-2] + after[1:]
     described = _DESCRIPTION.match(after)
     words, after = (described[1], after[described.end() :]) if described else (STAND_IN, after)

@@ -40,6 +40,8 @@ class Job(BaseJob[Result]):
     device: str = "cpu"
     whole_results: bool = True
     """False to finish a run whose JSON records so far have only the first release's fields."""
+    selects: bool = True
+    """False to finish a run that began before its model had a selector."""
 
     activity = "Writing"
     counted = "Warnings"
@@ -60,8 +62,9 @@ class Job(BaseJob[Result]):
         options, usual = asdict(self.options), asdict(Options())
         options |= {name: None for name in list(usual)[_FIRST_OPTIONS:] if options[name] == usual[name]}
         options["style"] = self.options.style and self.options.house.fingerprint
+        bundle = Bundle(self._bundle)
         return {
-            "model": Bundle(self._bundle).fingerprint,
+            "model": bundle.fingerprint if self.selects else bundle.opening_fingerprint,
             "bf16": self.bf16,
             **options,
             "int8": self.int8 or None,
@@ -71,9 +74,11 @@ class Job(BaseJob[Result]):
 
     def resuming(self, earlier: Mapping[str, Any]) -> Self:
         """A run that began with `fast` goes on with it, even if `auto` has since become `best`."""
-        was_fast = self.model == "auto" and earlier.get("model") == Bundle("fast").fingerprint
+        fast, began_with = Bundle("fast"), earlier.get("model")
+        was_fast = self.model == "auto" and began_with in (fast.fingerprint, fast.opening_fingerprint)
         model = "fast" if was_fast else self._bundle
-        return replace(self, model=model, whole_results=bool(earlier.get("whole_results")))
+        selects = began_with != Bundle(model).opening_fingerprint
+        return replace(self, model=model, whole_results=bool(earlier.get("whole_results")), selects=selects)
 
     def portable(self) -> Self:
         return replace(self, inputs=(), model=self._bundle)
@@ -99,5 +104,7 @@ class Job(BaseJob[Result]):
         headliner = Headliner.load(
             self._bundle, bf16=self.bf16, int8=self.int8, checker=self.checker, device=self.device, threads=threads
         )
+        if not self.selects:
+            headliner.stages.selector = None
         gc.freeze()  # Otherwise every full collection walks all of the model's tables, and so does the exit.
         return headliner

@@ -71,7 +71,7 @@ class HeadlinesRequest(Body):
     keyword: Keyword = None
 
     def options(self, style: HouseStyle | None = None) -> Options:
-        return Options(**self.model_dump(exclude={"articles"}) | {"keyword": self.keyword or None}, style=style)
+        return Options(**self.model_dump(exclude={"articles", "keyword"}), keyword=self.keyword or None, style=style)
 
     def records(self) -> list[Article]:
         records = (Record(article=item) if isinstance(item, str) else item for item in self.articles)

@@ -50,7 +50,7 @@ class Stages:
             readings = [read(each, language) if isinstance(each, Article) else each for each in articles]
             passages = [select(reading, self.pipeline, options, selector) for reading in readings]
             if options.in_house_style:
-                return Filler(self.generator, self.checker, self._judged, options, effort).results(passages)
+                return Filler(self.generator, self.checker, self._judged, options, effort).results(passages, inputs)
             pools = self.generator.generate(passages, options, effort, inputs)
             return self._judged(self.checker, passages, pools, options, effort)
 
