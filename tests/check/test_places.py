@@ -45,7 +45,7 @@ def test_a_word_has_its_true_place(marked, headline, word):
 
 
 def test_a_word_that_the_article_lacks_has_no_place():
-    article = "It rained in May. Rovers won 3-2 against an Austrian side."
+    article = "It rained in Eskby. Rovers won 3-2 against an Austrian side."
     headline = "Rovers visit Australia 3-1 in final"
     found = {headline[slice(*each.span)]: each for each in places(article, headline)}
     assert [word for word, each in found.items() if each.place] == ["Rovers"]
