@@ -127,6 +127,7 @@ def test_a_model_reads_a_description_in_place_of_a_withheld_name(sentence, shown
         ("Repairs will cost $4\nbillion, lender says", ["bad_break"]),
         ("Repairs send off 300\nworkers, lender says", ["bad_break"]),
         ("Workers Leave Harbor\nAfter Talks With Party", []),
+        ("Repairs send off 300\nUS workers, bank says", ["bad_break"]),
         ("Workers go\nafter talks with party", ["loose_line"]),
         ("Workers leave the old harbor\nafter talks with party", ["too_wide"]),
         ("Workers leave harbor\nafter talks with party\nend without a deal", ["too_many_lines"]),

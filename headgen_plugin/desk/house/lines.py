@@ -9,8 +9,9 @@ from headgen_plugin.desk.house.names import Names
 from headgen_plugin.desk.house.style import Slot
 from headgen_plugin.desk.stages.results import Misfit
 from headgen_plugin.desk.text.casing import is_title_case, scan
-from headgen_plugin.desk.text.english import ABBREVIATIONS, ARTICLES, CURRENCY_CODES, FUNCTION_WORDS, NAME_OPENERS
+from headgen_plugin.desk.text.english import ABBREVIATIONS, ARTICLES, CURRENCY_CODES, NAME_OPENERS
 from headgen_plugin.desk.text.numbers import is_number
+from headgen_plugin.desk.text.terms import is_content
 
 _LEADING = ARTICLES | PREPOSITIONS | CONJUNCTIONS | {"his", "its", "their"}
 _SLACK = 1e-9
@@ -98,7 +99,7 @@ class Setter:
             return ""
         if self.english and key in _LEADING and len(before) == 1 and not (last.isupper() and self.names.is_name(key)):
             return f"on “{left}”, which belongs with the next word"
-        counts = is_number(key) and (following == "per" or following not in FUNCTION_WORDS)
+        counts = is_number(key) and (following == "per" or is_content(first))
         if counts or pair in self.names.numbered or (key in CURRENCY_CODES and is_number(following)):
             return f"inside “{left} {right}”"
         capitalised = self.english and capitals_tell and last[0].isupper() and first[0].isupper()
