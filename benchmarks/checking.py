@@ -139,7 +139,7 @@ def _is_labelled(case: Case, outcome: Outcome) -> bool:
     return outcome.alignment is not None and not (lacks and case.kind == "published")
 
 
-def speed(corpus: str, size: int = 2, rounds: int = 3) -> None:
+def speed(corpus: str, size: int = 6, rounds: int = 3) -> None:
     """The writer has the checker's weights. Each round has new articles, and the time is that of one thread's CPU."""
     from t5 import stages_for
 
