@@ -13,7 +13,7 @@ def test_the_session_shown_is_what_the_commands_print(monkeypatch):
     [session] = re.findall(r"```console\n(.*?)```", README, re.DOTALL)
     (_, article), *writes = re.findall(r"^\$ (.*)\n((?:[^$].*\n)+)", session, re.MULTILINE)
     assert article == Path("examples/story.txt").read_text(encoding="utf-8")
-    assert writes
+    assert len(writes) == 2
     for command, shown in writes:
         assert headgen(*shlex.split(command)[1:]).out == shown
 
