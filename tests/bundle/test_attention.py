@@ -137,11 +137,8 @@ def test_nothing_to_attend_to_is_said(article, headline):
     assert headliner().attention(article, headline) == Attention("none", [], [], [])
 
 
-def test_a_model_that_reports_no_attention_says_so(monkeypatch):
-    model = small("headgen_baseline")
-    decode = model.network.decode
-    monkeypatch.setattr(model.network, "decode", lambda *given: decode(*given)._replace(weights=[]))
-    assert model.attention(ARTICLE, HEADLINE) == Attention("none", [], [], [])
+def test_a_model_that_reports_no_attention_says_so():
+    assert small("abs_bow").attention(ARTICLE, HEADLINE) == Attention("none", [], [], [])
 
 
 def test_an_opening_that_is_cut_in_a_word_ends_with_that_word():

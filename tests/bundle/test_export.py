@@ -4,6 +4,7 @@ import pickle
 import shutil
 from itertools import count
 
+import onnx
 import pytest
 import torch
 from safetensors.torch import load_file
@@ -54,11 +55,12 @@ def test_a_bundle_holds_no_pickle_and_no_path(tmp_path):
     readers = {
         ".json": lambda path: json.loads(path.read_bytes()),
         ".safetensors": load_file,
+        ".onnx": lambda path: onnx.load(path).graph.node,
         ".model": lambda path: Subwords(path.read_bytes()),
         ".md": lambda path: path.read_text(encoding="utf-8"),
     }
     files = list((tmp_path / "bundle").iterdir())
-    assert len(files) == 8
+    assert len(files) == 10
     for path in files:
         assert len(readers[path.suffix](path))
         assert tmp_path.name.encode() not in path.read_bytes()
@@ -89,7 +91,7 @@ def test_half_stores_float16_and_computes_in_float32(tmp_path):
         ({"hidden_dim": 17}, [CHECKPOINT], "are different models"),
         ({"pipeline": "another"}, [], "trained with other subwords"),
         ({"headgen_format": 2}, [], "has format version 2 and this headgen reads up to 1; upgrade"),
-        ({"arch": "of_the_future"}, [], "no architecture of_the_future; upgrade"),
+        ({"arch": "of_the_future"}, [], "no architecture of_the_future; install the package that adds it, or upgrade"),
     ],
 )
 def test_an_unusable_checkpoint_is_refused(changes, flags, message, tmp_path):
@@ -182,8 +184,8 @@ def test_a_cut_or_missing_file_is_named(name, bundle):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format_version": 3, "checksums": None}, "has format version 3 and this headgen reads up to 2; upgrade"),
-        ({"arch": "of_the_future"}, "no architecture of_the_future; upgrade"),
+        ({"format_version": 4, "checksums": None}, "has format version 4 and this headgen reads up to 3; upgrade"),
+        ({"arch": "of_the_future"}, "no architecture of_the_future; install the package that adds it, or upgrade"),
         ({"checksums": []}, "is damaged: it has no checksums"),
         ({"config": {"hidden_dim": "wide"}}, "has a config that this headgen can't build"),
         ({"config": {"encoder": "of_the_future"}}, "has a config that this headgen can't build"),
@@ -197,8 +199,8 @@ def test_an_index_that_this_release_cannot_follow_is_refused(changes, message, b
 
 
 def test_a_newer_data_directory_is_refused(tmp_path):
-    (tmp_path / "manifest.json").write_text('{"format_version": 3}')
-    with pytest.raises(UserError, match="has format version 3"):
+    (tmp_path / "manifest.json").write_text('{"format_version": 4}')
+    with pytest.raises(UserError, match="has format version 4"):
         export([CHECKPOINT], tmp_path, tmp_path / "out")
 
 

@@ -283,3 +283,9 @@ def test_a_second_choice_is_flagged():
     assert result.headline == "Council did not agree to the plan"
     assert "second_choice" in codes(result)
     assert "second_choice" not in codes(write(ScriptedModel(result.headline), article))
+
+
+def test_a_ban_is_not_dodged_with_a_negation():
+    model = ScriptedModel("the union won't vote", "the union will vote")
+    assert write(model, "The union won the vote.", grounding=False).headline == "The union won't vote"
+    assert write(model, "The union won the vote.", ban=["win"], grounding=False).headline == "The union will vote"

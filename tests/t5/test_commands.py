@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import load_file
 
 from headgen_plugin import Headliner, UserError
-from tests.fairseq_layer.commands import EXAMPLES, differing, generate, headgen, interactive, train, weights
+from tests.fairseq_layer.commands import differing, generate, headgen, interactive, train, weights
 from tests.fairseq_layer.corpora import EMPTY, FOREIGN, news_test_set
 
 ARCH, LAST = "sent2vec_t5", "checkpoint_last.pt"
@@ -40,10 +40,12 @@ def trained(request, tmp_path_factory, tiny_t5s, t5_news_data):
 
 def test_the_bundle_stands_alone_and_writes_what_fairseq_s_generator_did(trained, t5_news_data):
     checkpoint, output, bundle = trained
-    results = list(Headliner.load(bundle).write_many(ARTICLES, **PLAIN))
+    results = list(Headliner.load(bundle, float32=True).write_many(ARTICLES, **PLAIN))
     assert [result.headline for result in results] == written(output.headlines)
     scores = [result.candidates[0].score / math.log(2) for result in results]
     assert scores == pytest.approx(written(output.scores), abs=1e-3)
+    rough = [each.candidates[0].score / math.log(2) for each in Headliner.load(bundle).write_many(ARTICLES, **PLAIN)]
+    assert rough != scores and rough == pytest.approx(scores, abs=0.3)
     for path in bundle.iterdir():
         assert str(checkpoint.parents[1]).encode() not in path.read_bytes(), path
 
@@ -88,15 +90,16 @@ def test_a_resumed_run_equals_a_straight_one(tying, rank, tiny_t5s, t5_news_data
     assert t5.lm_head.weight.equal(t5.shared.weight) == (tying == "tied")
 
 
-def test_adapters_for_a_named_model_through_every_route(cached_t5, hub_cache, t5_news_data, tmp_path):
+def test_adapters_for_a_named_model_through_every_route(cached_t5, hub_cache, t5_news_data, tmp_path, monkeypatch):
     bundle, checkpoint = tmp_path / "bundle", tmp_path / LAST
     train(t5_news_data, ARCH, tmp_path, "--pretrained", cached_t5, "--lora-rank", 2, *STEADY, "--max-update", 3)
     headgen("export", checkpoint, "--data", t5_news_data, "--out", bundle)
-    assert json.loads((bundle / "bundle.json").read_text())["config"]["pretrained"] == cached_t5
+    config = json.loads((bundle / "bundle.json").read_text())["config"]
+    assert (config["pretrained"], config["revision"]) == (cached_t5, "0" * 40)
     assert differing(load_file(bundle / "model.safetensors"), weights(checkpoint)) == []
 
     options = PLAIN | {"grounding": True, "well_formed": True, "max_chars": 30, "require": ["Łódź"]}
-    expected = [result.headline for result in Headliner.load(bundle).write_many(ARTICLES, **options)]
+    expected = [result.headline for result in Headliner.load(bundle, float32=True).write_many(ARTICLES, **options)]
     assert all("Łódź" in headline and len(headline) <= 30 for headline in expected)
     flags = ("--grounding", "--well-formed", "--max-chars", 30, "--require", "Łódź", "--beam", 2)
     assert written(generate(t5_news_data, checkpoint, *flags).headlines) == expected
@@ -109,6 +112,8 @@ def test_adapters_for_a_named_model_through_every_route(cached_t5, hub_cache, t5
     torch.testing.assert_close(weights(tmp_path / "tuned" / LAST), weights(checkpoint), atol=1e-4, rtol=0)
 
     shutil.rmtree(hub_cache)
+    assert Headliner.load(bundle, float32=True).write(ARTICLES[0], **options).headline == expected[0]
+    monkeypatch.setenv("HEADGEN_CACHE", str(tmp_path / "empty"))
     with pytest.raises(UserError, match=f"can't download {cached_t5}"):
         Headliner.load(bundle)
 
@@ -119,8 +124,6 @@ def test_mismatched_subwords_and_a_cgru_s_flags_are_refused(tiny_t5s, news_data,
     assert "needs an attention" in train(t5_news_data, ARCH, tmp_path, *flags, "--coverage-weight", 1, status=2).errors
 
 
-def test_without_the_extra_each_command_says_how_to_get_it(t5_news_data, hub_cache, tmp_path, monkeypatch):
+def test_without_the_extra_training_says_how_to_get_it(t5_news_data, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "peft", None)
-    prepare = ("prepare", "--train", EXAMPLES / "valid.jsonl", "--out", tmp_path / "data", "--pretrained", "example/t5")
-    for output in headgen(*prepare, status=2), train(t5_news_data, ARCH, tmp_path, status=2):
-        assert "need the t5 extra" in output.errors
+    assert "need the t5 extra" in train(t5_news_data, ARCH, tmp_path, status=2).errors

@@ -100,7 +100,7 @@ def test_a_model_that_is_not_here_needs_the_network(name, message, hub_cache, pi
 def test_only_files_that_are_not_cached_are_downloaded(cached_t5, tiny_t5s, monkeypatch):
     asked = []
 
-    def download(model, allow_patterns, ignore_patterns):
+    def download(model, revision, allow_patterns, ignore_patterns):
         asked.append((model, allow_patterns))
         return tiny_t5s["tied"]
 

@@ -13,12 +13,12 @@ from headgen_plugin.desk.engine.t5_runner import T5Runner
 from headgen_plugin.errors import UserError
 
 
-def graph_engine(bundle: Bundle, runtime: Runtime, int8: bool, max_bytes: int | None) -> Engine:
-    """For a bundle with graphs. T5 always runs in 8 bits on a CPU; `int8` asks the same of a cGRU."""
+def graph_engine(bundle: Bundle, runtime: Runtime, int8: bool, max_bytes: int | None, float32: bool = False) -> Engine:
+    """For a bundle with graphs. On a CPU, T5 runs in 8 bits unless `float32`; `int8` asks the same of a cGRU."""
     graphs = Graphs(*((bundle.folder / name).read_bytes() for name in GRAPH_FILES))
     try:
         if bundle.engine == "t5":
-            return t5_engine(bundle, T5Runner.load(bundle.t5_source, runtime, graphs=graphs), max_bytes)
+            return t5_engine(bundle, T5Runner.load(bundle.t5_source, runtime, not float32, graphs), max_bytes)
         if int8 and runtime.device == "cpu":
             from headgen_plugin.desk.engine.cgru_graphs import cgru_graphs  # onnx is slow to import.
 

@@ -61,11 +61,12 @@ class Headliner:
         checker: str | Checker | None = "auto",
         device: str = "cpu",
         threads: int | None = None,
+        float32: bool = False,
     ) -> "Headliner":
         """`model` is "fast", "best", "auto" or a bundle's folder, and `checker` is "auto", "words", "model" or "none".
 
-        `int8` speeds up a large cGRU, and `bf16` a model that torch runs; both are less exact. A batch whose search
-        would hold more than `search_bytes` is split, with the same results.
+        `int8` speeds up a large cGRU, and `bf16` a model that torch runs; both are less exact. T5's graphs run in 8
+        bits unless `float32`. A batch whose search would hold more than `search_bytes` is split, with the same results.
         """
         model = resolve_model(model) if isinstance(model, str) else model
         bundle, runtime = Bundle(model), Runtime(device, threads)
@@ -73,7 +74,7 @@ class Headliner:
             raise UserError(f"there is no checker called {checker!r}; choose {', '.join(KINDS)} or none")
         headliner = cls.__new__(cls)
         if bundle.engine:
-            engine = graph_engine(bundle, runtime, int8, search_bytes)
+            engine = graph_engine(bundle, runtime, int8, search_bytes, float32)
         else:
             adapter = _torch_adapter(f"{model} has no ONNX graphs (`headgen upgrade` may add them), so it")
             headliner.network = adapter.load_network(bundle, bf16, device)

@@ -91,7 +91,7 @@ class Job(BaseJob[Result]):
 
     def codes(self, outcome: Result) -> Iterable[str]:
         results = outcome.slots.values() or [outcome]
-        return dict.fromkeys(warning.partition(":")[0] for result in results for warning in result.warnings)
+        return list(dict.fromkeys(warning.partition(":")[0] for result in results for warning in result.warnings))
 
     def start(self, threads: int | None) -> Callable[[Sequence[Article], Effort], list[Result]]:
         headliner = self.load(threads)

@@ -79,6 +79,10 @@ class Banned(Guarantee):
     def __init__(self, phrases: Sequence[str], language: Language = ENGLISH) -> None:
         self.bans = Bans(phrases, language)
 
+    def admits(self, chunk: Chunk) -> bool:
+        """Denied "won", a model would write "won't", and say the opposite."""
+        return not (chunk.text.endswith(("n't", "n’t")) and self.bans.found_in(chunk.text[:-2]))
+
     def allows(self, draft: Draft) -> bool:
         return not (self.bans.may_end_in(draft.chunks[-1].text) and self.bans.found_in(draft.text))
 
