@@ -13,6 +13,7 @@ from headgen_plugin.desk.bundle.attention import Attention, attention_of
 from headgen_plugin.desk.bundle.engines import graph_engine
 from headgen_plugin.desk.bundle.folder import Bundle, resolve_model
 from headgen_plugin.desk.corpus.article import Article
+from headgen_plugin.desk.corpus.batches import batched
 from headgen_plugin.desk.engine.session import Runtime
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
 from headgen_plugin.desk.stages.check.checker import KINDS, Checker
@@ -119,7 +120,7 @@ class Headliner:
             raise UserError(f"there is no option {min(unknown)}; choose from {', '.join(names)}")
         checked = Options(**options)
         numbered = (_as_article(article, number) for number, article in enumerate(articles, 1))
-        return (result for batch in _batches(numbered, batch_size) for result in self.write_batch(batch, checked))
+        return (result for batch in batched(numbered, batch_size) for result in self.write_batch(batch, checked))
 
     def write_batch(self, articles: Sequence[Article], options: Options, effort: Effort = Effort()) -> list[Result]:
         """One result per article, from one search."""
@@ -171,20 +172,3 @@ def _as_article(article: str | Article, number: int) -> Article:
     if not isinstance(article, str | Article):
         raise UserError(f"article {number} is {type(article).__name__}, not text; give a str")
     return Article(str(number), article) if isinstance(article, str) else article
-
-
-def _batches(articles: Iterable[Article], size: int) -> Iterator[list[Article]]:
-    batch: list[Article] = []
-    try:
-        for article in articles:
-            batch.append(article)
-            if len(batch) == size:
-                yield batch
-                batch = []
-    except UserError:
-        # The articles before a bad one get their headlines, whatever the batch size.
-        if batch:
-            yield batch
-        raise
-    if batch:
-        yield batch

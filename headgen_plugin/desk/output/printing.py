@@ -6,9 +6,10 @@ from contextlib import closing
 from itertools import chain
 from typing import Any
 
+from headgen_plugin.desk.corpus.batches import batched
 from headgen_plugin.desk.output.base_job import BaseJob
 from headgen_plugin.desk.output.formats import Format, encode
-from headgen_plugin.desk.output.running import batched, outcomes
+from headgen_plugin.desk.output.running import outcomes
 
 
 def print_results(job: BaseJob[Any], format: Format, jobs: int = 1, scheduler: str | None = None) -> Counter[str]:

@@ -42,23 +42,6 @@ def outcomes(
         ) from None
 
 
-def batched(articles: Iterable["Article"], size: int) -> Iterator[Batch]:
-    """The articles before a bad one are all given before its error, whatever the size."""
-    batch: Batch = []
-    try:
-        for article in articles:
-            batch.append(article)
-            if len(batch) == size:
-                yield batch
-                batch = []
-    except UserError:
-        if batch:
-            yield batch
-        raise
-    if batch:
-        yield batch
-
-
 def _in_order(executor: Executor, errand: "_Errand", batches: Iterator[Batch], ahead: int) -> Iterator[Done]:
     """Unlike `Executor.map`, it reads only so far ahead, and finishes the batches before a bad record."""
     pending: deque[tuple[Batch, Future[Sequence[Any]]]] = deque()
