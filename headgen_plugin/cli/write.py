@@ -26,7 +26,7 @@ Slots = Annotated[
 ]
 Keyword = Annotated[str | None, typer.Option(metavar="PHRASE", help="What an SEO slot has early. [default: a name]")]
 Device = Annotated[Literal["cpu", "cuda"], typer.Option(help="Where the models run.")]
-Bf16 = Annotated[bool, typer.Option("--bf16", help="Compute in bfloat16: faster for T5 on a CPU that has it.")]
+Bf16 = Annotated[bool, typer.Option("--bf16", help="Compute in bfloat16, if torch runs the model.")]
 Int8 = Annotated[bool, typer.Option("--int8", help="Use 8-bit weights: faster for a large cGRU, and less exact.")]
 BatchSize = Annotated[int, typer.Option(min=1, metavar="N", help="How many articles are searched together.")]
 Jobs = Annotated[int, typer.Option(min=1, metavar="N", help="Worker processes. The results are the same.")]
