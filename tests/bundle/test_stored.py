@@ -9,6 +9,7 @@ import torch
 from fastapi.testclient import TestClient
 
 from headgen_plugin import Headliner
+from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.serving.app import create_app
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.text.segmenting import Segmented
@@ -42,7 +43,7 @@ def test_the_command_the_api_and_the_server_give_the_stored_results():
     with TestClient(create_app(stored.headliner())) as client:
         served = client.post("/v1/headlines", json={"articles": records, **OPTIONS}).json()["results"]
     printed = stored.json_lines(stored.write(CORPUS, "--max-chars", 50, "--candidates", 2, "--format", "jsonl").out)
-    called = [asdict(stored.headliner().write(row["article"], **OPTIONS)) | {"id": row["id"]} for row in records]
+    called = [asdict(stored.headliner().write(Article(row["id"], row["article"]), **OPTIONS)) for row in records]
 
     assert len(set(HEADLINES)) == 8
     for results in served, printed, called:

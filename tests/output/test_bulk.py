@@ -76,6 +76,7 @@ def test_json_lines_keep_every_key_and_type(tmp_path):
     assert first.pop("passage")
     assert first.pop("model") == second.pop("model") == "bundle"
     assert second.pop("passage") == []
+    assert [(each.pop("keyword"), each.pop("slots")) for each in (first, second)] == [("", {})] * 2
     assert first == records[0] | {"headline": HEADLINES[0], "warnings": []}
     assert second == records[1] | {"id": "2", "headline": "", "candidates": [], "warnings": [notices.EMPTY]}
     assert run.out == ""

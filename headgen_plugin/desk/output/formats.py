@@ -4,11 +4,12 @@ import csv
 import io
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 from headgen_plugin.desk.output.escaping import cell, json_text, printable
-from headgen_plugin.desk.stages.results import Result, as_record
+from headgen_plugin.desk.stages.results import Result
 from headgen_plugin.errors import UserError
 
 Format = Literal["text", "jsonl", "csv"]
@@ -95,7 +96,7 @@ class _Records(Layout[Result]):
 
 class JsonLines(_Records):
     def record(self, result: Result, fields: Mapping[str, Any]) -> str:
-        return self.json_line(result.id, fields, as_record(result))
+        return self.json_line(result.id, fields, asdict(result))
 
 
 class FirstJsonLines(_Records):

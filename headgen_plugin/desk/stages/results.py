@@ -1,4 +1,4 @@
-"""What writing and checking return. `dataclasses.asdict` of a result is its JSON object over HTTP."""
+"""What writing and checking return. `dataclasses.asdict` of a result is its JSON object."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
@@ -98,14 +98,7 @@ class Result:
     slots: dict[str, "Result"] = field(default_factory=dict)
 
 
-def as_record(result: Result | Check) -> dict[str, Any]:
-    """Its JSON object in a file, which has the fields of style and slots only if those were asked for."""
-    return asdict(result, dict_factory=_without_unasked)
-
-
-def _without_unasked(items: list[tuple[str, Any]]) -> dict[str, Any]:
-    record = dict(items)
-    unasked = {name for name in ("keyword", "slots") if not record.get(name)}
-    unasked |= {"breaches", "styled", "fits"} if record.get("styled", "") is None else set()
-    unasked |= {"lines"} if record.get("lines") == [] and "score" in record else set()
-    return {name: value for name, value in items if name not in unasked}
+def as_record(check: Check) -> dict[str, Any]:
+    """A check's JSON object in a file, which has the fields of style and slots only if those were asked for."""
+    unasked = ("breaches", "styled", "fits") if check.styled is None else ()
+    return {name: value for name, value in asdict(check).items() if name not in unasked}
