@@ -18,7 +18,9 @@ def graph_engine(bundle: Bundle, runtime: Runtime, int8: bool, max_bytes: int | 
     graphs = Graphs(*((bundle.folder / name).read_bytes() for name in GRAPH_FILES))
     try:
         if bundle.engine == "t5":
-            return t5_engine(bundle, T5Runner.load(bundle.t5_source, runtime, not float32, graphs), max_bytes)
+            runner = T5Runner.load(bundle.t5_source, runtime, not float32, graphs)
+            projections = _weights(bundle, ("project.", "length."))
+            return T5Engine(runner, bundle.config, projections, bundle.pipeline, max_bytes)
         if int8 and runtime.device == "cpu":
             from headgen_plugin.desk.engine.cgru_graphs import cgru_graphs  # onnx is slow to import.
 
@@ -26,10 +28,6 @@ def graph_engine(bundle: Bundle, runtime: Runtime, int8: bool, max_bytes: int | 
         return CGRUEngine(graphs, bundle.config, bundle.pipeline, bundle.folder.resolve(), runtime, max_bytes)
     except KeyError as error:
         raise UserError(f"{bundle.folder / INDEX} is damaged: its config has no {error}; {REMEDY}") from error
-
-
-def t5_engine(bundle: Bundle, runner: T5Runner, max_bytes: int | None = None) -> T5Engine:
-    return T5Engine(runner, bundle.config, _weights(bundle, ("project.", "length.")), bundle.pipeline, max_bytes)
 
 
 def _weights(bundle: Bundle, prefixes: tuple[str, ...] = ("",)) -> dict[str, Any]:

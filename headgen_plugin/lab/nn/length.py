@@ -5,11 +5,10 @@ import math
 import torch
 from torch import Tensor, nn
 
+from headgen_plugin.desk.engine.length import LONGEST_LIMIT, PERIODS
+
 NO_LIMIT = 0
-LONGEST_LIMIT = 120
-"""A longer limit, in characters, constrains no headline, and is read as none."""
 TIGHT_SLACK = 10
-PERIODS = (8, 16, 32, 64, 128, 256, 512)
 
 
 class LengthInput(nn.Module):
