@@ -22,14 +22,14 @@ from headgen_plugin.desk.engine.pretrained import Pretrained
 from headgen_plugin.desk.engine.session import Runtime
 from headgen_plugin.desk.stages.check import judge, words
 from headgen_plugin.desk.stages.check.checker import MODEL, Checker
-from headgen_plugin.desk.stages.check.finding import Outcome
+from headgen_plugin.desk.stages.check.finding import Assessment
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.results import Check
 
 _BANDS = (0, 0.1, 0.5, 0.9, 1.01)
 
 
-class Case(NamedTuple):
+class Labelled(NamedTuple):
     source: str
     kind: str
     is_true: bool
@@ -37,15 +37,15 @@ class Case(NamedTuple):
     headline: str
 
 
-def cases(name: str) -> list[Case]:
+def cases(name: str) -> list[Labelled]:
     """A file of labelled headlines, as in cases/; or FILE:N, the first N of a shuffled corpus, taken to be true."""
     path, _, count = name.partition(":")
     if count:
         articles = list(read_articles([Path(path)]))
         articles = random.Random(0).sample(articles, len(articles))
-        return [Case(name, "published", True, each, each.headlines[0]) for each in articles[: int(count)]]
+        return [Labelled(name, "published", True, each, each.headlines[0]) for each in articles[: int(count)]]
     return [
-        Case(name, each["kind"], each["label"] == "true", Article(record["id"], record["article"]), each["text"])
+        Labelled(name, each["kind"], each["label"] == "true", Article(record["id"], record["article"]), each["text"])
         for record in map(json.loads, Path(path).read_text("utf-8").splitlines())
         for each in record["headlines"]
     ]
@@ -77,7 +77,7 @@ def load(kind: str, answers: Path | None) -> Checker:
 
 def figures(checker: Checker, files: list[str]) -> None:
     print(checker.signature)
-    judged: list[tuple[Case, Check]] = []
+    judged: list[tuple[Labelled, Check]] = []
     for name in files:
         found = cases(name)
         pairs = list(zip(found, checker.check_many((case.article, case.headline) for case in found), strict=True))
@@ -133,7 +133,7 @@ def calibrate(checker: Checker, files: list[str]) -> None:
         )
 
 
-def _is_labelled(case: Case, outcome: Outcome) -> bool:
+def _is_labelled(case: Labelled, outcome: Assessment) -> bool:
     """A published headline with a name or number that its article lacks may be true, and yet is unsupported."""
     lacks = any(finding.code.endswith("_not_in_article") for finding in outcome.findings)
     return outcome.alignment is not None and not (lacks and case.kind == "published")

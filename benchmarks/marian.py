@@ -52,7 +52,7 @@ class Marian:
         return rows, (times[2] - times[1]) - (times[1] - times[0])
 
     def as_headgen(self) -> HeadlineModel:
-        network = HeadlineModel(self.config, InputSizes([1] * len(self.ids), 1, 0, lambda tokens, own: []))
+        network = HeadlineModel(self.config, InputSizes([1] * len(self.ids), 1, 0, lambda tokens, per_subword: []))
         weights = _renamed(self.arrays, np.argsort(self.ids))
         network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
         return network.eval()
@@ -75,12 +75,12 @@ def _renamed(arrays: Mapping[str, np.ndarray], order: np.ndarray) -> dict[str, n
     def matrix(prefix: str, *names: str) -> np.ndarray:
         return np.concatenate([arrays[prefix + name] for name in names], axis=1).T
 
-    def gru(own: str, prefix: str, names: str, suffix: str = "") -> dict[str, np.ndarray]:
+    def gru(layer: str, prefix: str, names: str, suffix: str = "") -> dict[str, np.ndarray]:
         inputs, state, bias = (matrix(prefix, *pair.split("+")) for pair in names.split())
         # The second cell's bias is added to the state's product, and so passes through the reset gate.
         biases = [np.zeros_like(bias), bias] if "_nl" in names else [bias, np.zeros_like(bias)]
         parts = {"weight_ih": inputs, "weight_hh": state, "bias_ih": biases[0][:, 0], "bias_hh": biases[1][:, 0]}
-        return {f"{own}.{name}{suffix}": array for name, array in parts.items()}
+        return {f"{layer}.{name}{suffix}": array for name, array in parts.items()}
 
     deep = [f"ff_logit_{part}" for part in ("lstm", "prev", "ctx")]
     return {

@@ -48,7 +48,7 @@ def main(corpus: Path, work: Path, small: int = 5000, large: int = 50_000) -> No
     print(f"| | Seconds for {small:,} | For {large:,} | Ratio | MB for {small:,} | For {large:,} | Ratio |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name in runs[0]:
-        pairs = zip(*(measure(own[name], work / "last.log") for own in runs), strict=True)
+        pairs = zip(*(measure(run[name], work / "last.log") for run in runs), strict=True)
         print(f"| {name} |", *(f"{one:.0f} | {other:.0f} | {other / one:.2f} |" for one, other in pairs), flush=True)
     stored = sum(path.stat().st_size for path in (work / str(large) / "data").iterdir())
     print(f"\nThe larger data directory holds {stored / 1e6:.0f} MB.")

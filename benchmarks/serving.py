@@ -32,7 +32,7 @@ MOST_GROWTH = 1.1
 STAGES = 4
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     number: int
     status: int
     id: str | None
@@ -69,7 +69,7 @@ class Load:
         self.articles = articles
         self.max_chars = max_chars
 
-    def send(self, numbers: range, clients: int) -> tuple[list[Answer], float]:
+    def send(self, numbers: range, clients: int) -> tuple[list[Reply], float]:
         """The answers, and the seconds that they took together."""
         waiting: SimpleQueue[int | None] = SimpleQueue()
         for number in [*numbers, *[None] * clients]:
@@ -85,11 +85,11 @@ class Load:
             families = text_string_to_metric_families(connection.getresponse().read().decode())
         return {sample.name: sample.value for family in families for sample in family.samples}
 
-    def _client(self, waiting: SimpleQueue[int | None]) -> list[Answer]:
+    def _client(self, waiting: SimpleQueue[int | None]) -> list[Reply]:
         with closing(http.client.HTTPConnection(self.address)) as connection:
             return [self._ask(connection, number) for number in iter(waiting.get, None)]
 
-    def _ask(self, connection: http.client.HTTPConnection, number: int) -> Answer:
+    def _ask(self, connection: http.client.HTTPConnection, number: int) -> Reply:
         article = {"id": str(number), "article": self.articles[number % len(self.articles)]}
         body = json.dumps({"articles": [article], "max_chars": self.max_chars}).encode()
         started = time.perf_counter()
@@ -101,10 +101,10 @@ class Load:
             connection.close()
             status = 0
         result = json.loads(content)["results"][0] if status == 200 else {}
-        return Answer(number, status, result.get("id"), result.get("headline"), time.perf_counter() - started)
+        return Reply(number, status, result.get("id"), result.get("headline"), time.perf_counter() - started)
 
 
-def report(name: str, answers: list[Answer], seconds: float) -> float:
+def report(name: str, answers: list[Reply], seconds: float) -> float:
     percentiles = statistics.quantiles([1000 * answer.seconds for answer in answers], n=100)
     rate = len(answers) / seconds
     print(
@@ -117,8 +117,8 @@ def measure(load: Load, clients: int, requests: int) -> bool:
     count = len(load.articles)
     # This also fills the server's caches, so that neither side is timed cold.
     expected = [answer.headline for answer in load.send(range(count), 1)[0]]
-    alone: list[Answer] = []
-    together: list[Answer] = []
+    alone: list[Reply] = []
+    together: list[Reply] = []
     alone_seconds = together_seconds = searches = 0.0
     memory = []
     # The two loads take turns, so that a machine whose speed drifts slows both.

@@ -71,11 +71,11 @@ def main(before: str, rounds: str, updates: str, *flags: str) -> None:
         kinds["bf16, compiled"] = ROOT, ["--bf16", "--compile"]
     with TemporaryDirectory() as empty:
         contenders = {
-            name: Contender(checkout, int(updates), [*flags, *own, "--save-dir", empty])
-            for name, (checkout, own) in kinds.items()
+            name: Contender(checkout, int(updates), [*flags, *extra, "--save-dir", empty])
+            for name, (checkout, extra) in kinds.items()
         }
         race(" ".join(flags[1:]), contenders, int(updates), "Updates", int(rounds))
-        print("\nValidation loss in bits:", {name: round(own.ask("loss"), 3) for name, own in contenders.items()})
+        print("\nValidation loss in bits:", {name: round(each.ask("loss"), 3) for name, each in contenders.items()})
 
 
 if __name__ == "__main__":

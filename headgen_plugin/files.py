@@ -94,7 +94,7 @@ class StagedFolder:
         self._lock()
         try:
             self._recover()
-            if self.final.exists() and any(self.final.iterdir()) and not self._own_files(self.final):
+            if self.final.exists() and any(self.final.iterdir()) and not self._listed_files(self.final):
                 raise UserError(f"{final} holds other files and no {index} of headgen's; choose a new or empty folder")
             self.path.mkdir(exist_ok=True)
         except (UserError, OSError):
@@ -103,12 +103,12 @@ class StagedFolder:
 
     def publish(self) -> None:
         """Put the index and the files that it lists in the final place."""
-        own = self._own_files(self.path)
-        for name in sorted(own - self._own_files(self.final)):
+        listed = self._listed_files(self.path)
+        for name in sorted(listed - self._listed_files(self.final)):
             if (self.final / name).exists():
                 raise UserError(f"{self.final / name} would be overwritten; move it away and run the command again")
         for entry in list(self.path.iterdir()):
-            if entry.name not in own:
+            if entry.name not in listed:
                 shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
         if self.final.exists():
             shutil.copymode(self.final, self.path)
@@ -133,7 +133,7 @@ class StagedFolder:
         except Timeout:
             raise UserError(f"another run is writing {self.final}; wait for it, or choose another --out") from None
 
-    def _own_files(self, folder: Path) -> set[str]:
+    def _listed_files(self, folder: Path) -> set[str]:
         content = read_json(folder / self.index) if (folder / self.index).is_file() else None
         if isinstance(content, dict) and {"format_version", "checksums"} <= content.keys():
             return {self.index, *content["checksums"]}
@@ -143,13 +143,13 @@ class StagedFolder:
         """Finish or undo a `publish`. It can be killed at any step, and then be called again."""
         if not self._old.exists():
             return
-        own = self._own_files(self._old)
-        if not own and any(self._old.iterdir()):
+        listed = self._listed_files(self._old)
+        if not listed and any(self._old.iterdir()):
             raise UserError(f"{self._old} is in the way, as headgen needs that name; rename it")
         if not self.final.exists():
             self._old.rename(self.final)
             return
         # The index goes last, because it alone tells the user's files from ours.
         for entry in sorted(self._old.iterdir(), key=lambda entry: entry.name == self.index):
-            entry.unlink() if entry.name in own else entry.rename(self.final / entry.name)
+            entry.unlink() if entry.name in listed else entry.rename(self.final / entry.name)
         self._old.rmdir()

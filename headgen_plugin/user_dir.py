@@ -13,7 +13,7 @@ class PackagePath(list[str]):
     """
 
     def __contains__(self, folder: object) -> bool:
-        found = isinstance(folder, str) and any(Path(folder).resolve() == Path(own).resolve() for own in self)
+        found = isinstance(folder, str) and any(Path(folder).resolve() == Path(path).resolve() for path in self)
         if found and "fairseq" in sys.modules:
             import_module("headgen_plugin.models.register")
         return found

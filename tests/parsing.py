@@ -3,13 +3,15 @@
 import re
 from unittest.mock import patch
 
-from headgen_plugin.desk.text.parses import ROOT, Word
+from headgen_plugin.desk.text.parses import ROOT, ParsedWord
 
 
 def written(text):
     """From "word/TAG/head/relation[/ENTITY] …", with words numbered from 1 and the root's head as 0."""
     parts = ([*word.split("/"), ""] for word in text.split())
-    return tuple(Word(word, tag, entity, int(head) - 1, relation) for word, tag, head, relation, entity, *_ in parts)
+    return tuple(
+        ParsedWord(word, tag, entity, int(head) - 1, relation) for word, tag, head, relation, entity, *_ in parts
+    )
 
 
 def toy_parse(sentence):
@@ -19,7 +21,7 @@ def toy_parse(sentence):
     for index, text in enumerate(texts):
         tag, step, relation = roles[index % 3]
         head = index + step if step and index + step < len(texts) else ROOT
-        words.append(Word(text, tag, "PERSON" * text.istitle(), head, relation if head != ROOT else "ROOT"))
+        words.append(ParsedWord(text, tag, "PERSON" * text.istitle(), head, relation if head != ROOT else "ROOT"))
     return tuple(words)
 
 

@@ -7,9 +7,12 @@ from pathlib import Path
 
 import pytest
 
-LINES = (Path(__file__).parent / "fixtures" / "released-names.txt").read_text().splitlines()
+FIXTURES = Path(__file__).parent / "fixtures"
+LINES = (FIXTURES / "released-names.txt").read_text().splitlines()
 NAMES = {module: names for module, *names in map(str.split, LINES)}
 """Each module of 66bd2c3, with its public names and their positional arguments."""
+RENAMED = [line.split() for line in (FIXTURES / "renamed-classes.txt").read_text().splitlines()]
+"""Each class that has been renamed since dce1716: its module, its name there, and its name now."""
 
 
 def fault(module, entry):
@@ -43,3 +46,17 @@ def test_an_old_path_gives_the_same_objects_by_every_form_of_import():
     assert (headgen_plugin.text.terms, old_store) == (terms, store)
     with pytest.raises(ModuleNotFoundError):
         import_module("headgen_plugin.text.nothing")
+
+
+@pytest.mark.parametrize(("path", "old", "new"), RENAMED)
+def test_a_renamed_class_keeps_its_released_name(path, old, new):
+    module = import_module(f"headgen_plugin.{path}")
+    assert getattr(module, old) is getattr(module, new)
+
+
+def test_the_grounded_speller_keeps_its_released_attribute():
+    from headgen_plugin.decoding.speller import GroundedSpeller
+
+    speller = GroundedSpeller.__new__(GroundedSpeller)
+    speller.from_article = words = object()
+    assert speller.own is words

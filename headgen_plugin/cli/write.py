@@ -86,7 +86,7 @@ def write(
 ) -> None:
     """Write a headline for each article. Plain text is one article."""
     from headgen_plugin.desk.output.bulk import write_file
-    from headgen_plugin.desk.output.job import STDIN, Job
+    from headgen_plugin.desk.output.job import STDIN, WriteJob
     from headgen_plugin.desk.output.printing import print_results
 
     options = Options(
@@ -109,7 +109,7 @@ def write(
         keyword=keyword,
     )
     columns = Columns(article_column, headline_column, id_column)
-    job = Job(files or [STDIN], encoding, columns, model, bf16, batch_size, options, int8, checker, device)
+    job = WriteJob(files or [STDIN], encoding, columns, model, bf16, batch_size, options, int8, checker, device)
     if out is None:
         print_results(job, format or "text", jobs, scheduler)
     else:

@@ -28,7 +28,7 @@ class EncoderOut(NamedTuple):
     width: int
 
 
-class Encoder(FairseqEncoder):
+class WrappedEncoder(FairseqEncoder):
     def __init__(self, dictionary: Any, network: Network) -> None:
         super().__init__(dictionary)
         self.start = network.start  # A method, not the module: its weights belong to the model, under one name.
@@ -42,7 +42,7 @@ class Encoder(FairseqEncoder):
         return encoder_out._replace(rows=encoder_out.rows[new_order])
 
 
-class Decoder(FairseqIncrementalDecoder):
+class WrappedDecoder(FairseqIncrementalDecoder):
     def __init__(self, dictionary: Any, network: Network) -> None:
         super().__init__(dictionary)
         self.decode = network.decode
@@ -76,8 +76,8 @@ class FairseqNetwork(BaseFairseqModel):
     def __init__(self, network: Network, dictionary: Any, source_dictionary: Any = None) -> None:
         super().__init__()
         self.network = network
-        self.encoder = Encoder(source_dictionary or dictionary, network)
-        self.decoder = Decoder(dictionary, network)
+        self.encoder = WrappedEncoder(source_dictionary or dictionary, network)
+        self.decoder = WrappedDecoder(dictionary, network)
 
     @classmethod
     def add_args(cls, parser: Any) -> None:
@@ -137,3 +137,7 @@ class FairseqT5(FairseqNetwork):
 def _refuse_float16(flag: str) -> NoReturn:
     with exit_on_user_error():
         raise UserError(f"T5's activations overflow float16, and it then writes nonsense; use --bf16 instead of {flag}")
+
+
+Encoder = WrappedEncoder  # Its released name.
+Decoder = WrappedDecoder  # Its released name.

@@ -64,7 +64,7 @@ class Search(search.Search[Any]):
         self.model_case = model_case
 
     @torch.no_grad()
-    def run(self, sources: Sequence[search.Source[Any]], options: Options) -> list[Result]:
+    def run(self, sources: Sequence[search.SearchArticle[Any]], options: Options) -> list[Result]:
         readings = [
             Reading(Article(each.id, each.text), [line for line in each.text.split("\n") if line.strip()], each.cut)
             for each in sources

@@ -162,9 +162,9 @@ def test_an_edited_card_outlives_later_exports(bundle):
 
 
 def test_another_subword_model_of_equal_size_is_refused(bundle):
-    own = Subwords((bundle / "subwords.model").read_bytes())
-    other = Subwords.train([line[::-1] for article in ARTICLES for line in article.splitlines()], len(own))
-    assert len(other) == len(own)
+    stored = Subwords((bundle / "subwords.model").read_bytes())
+    other = Subwords.train([line[::-1] for article in ARTICLES for line in article.splitlines()], len(stored))
+    assert len(other) == len(stored)
     (bundle / "subwords.model").write_bytes(other.serialized)
     with pytest.raises(UserError, match=r"subwords\.model is damaged or was replaced"):
         Headliner.load(bundle)

@@ -7,7 +7,7 @@ from fairseq.models import FairseqEncoder, FairseqEncoderDecoderModel, FairseqIn
 from fairseq.sequence_generator import SequenceGenerator
 
 from headgen_plugin.desk.stages.generate.beam import BeamSettings, top_k
-from headgen_plugin.desk.stages.generate.search import Source
+from headgen_plugin.desk.stages.generate.search import SearchArticle
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.released.decoding import Search, beam_search
 from tests.decoding.toys import RandomModel, subwords
@@ -72,7 +72,7 @@ def test_with_every_option_off_the_headlines_are_fairseqs():
     vocabulary = subwords()
     toy, inputs = RandomModel(3, eagerness=3), random_inputs(len(vocabulary))
     expected = generate(toy, len(vocabulary), inputs, beam_size=5, max_len_b=12)
-    sources = [Source("", tokens, "An article.", tokens) for tokens in inputs]
+    sources = [SearchArticle("", tokens, "An article.", tokens) for tokens in inputs]
     results = Search(toy, vocabulary, None).run(sources, Options(grounding=False, well_formed=False, max_tokens=12))
     assert [result.headline for result in results] == [vocabulary.decode(best["tokens"]) for best, *_ in expected]
 

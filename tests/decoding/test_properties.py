@@ -41,15 +41,15 @@ def words_of(text):
 
 
 def check_grounded(headline, article, lexicon, sentence_case):
-    own = {word.lower() for word in words_of(article)}
-    own |= {other for word in own for other in RESPELLINGS.get(word, ())}
+    in_article = {word.lower() for word in words_of(article)}
+    in_article |= {other for word in in_article for other in RESPELLINGS.get(word, ())}
     for index, word in enumerate(words_of(headline)):
         key = word.lower()
-        if key in own:
+        if key in in_article:
             continue
         assert key not in NUMBER_WORDS and not re.search(r"\d", key), f"invented number {word}"
-        inflected = any(known[: max(3, len(known) - 3)] == key[: max(3, len(known) - 3)] for known in own)
-        assert key in lexicon or key in GRAMMAR or (inflected and (key[-1] == "s" or f"{key}s" in own)), word
+        inflected = any(known[: max(3, len(known) - 3)] == key[: max(3, len(known) - 3)] for known in in_article)
+        assert key in lexicon or key in GRAMMAR or (inflected and (key[-1] == "s" or f"{key}s" in in_article)), word
         if sentence_case and index and not re.search(rf"[.?!]\W* \W*{word}", headline):
             assert word.islower(), f"invented name {word}"
     assert not re.search(r"4\.2(?![ -]?b)", headline, re.I)

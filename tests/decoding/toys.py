@@ -6,7 +6,7 @@ from functools import cache
 
 import torch
 
-from headgen_plugin.desk.stages.generate.search import Source
+from headgen_plugin.desk.stages.generate.search import SearchArticle
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.results import Result
 from headgen_plugin.desk.text.lexicon import build_lexicon
@@ -108,9 +108,9 @@ class LoopingModel(RandomModel):
         return log_probs.log_softmax(-1), state
 
 
-def source(article: str, cut: bool = False) -> Source:
+def source(article: str, cut: bool = False) -> SearchArticle:
     tokens = subwords().encode(article.partition("\n")[0])
-    return Source(article[:8], tokens, article, tokens, cut)
+    return SearchArticle(article[:8], tokens, article, tokens, cut)
 
 
 def write(model: object, article: str, **options: object) -> Result:

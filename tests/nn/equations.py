@@ -100,7 +100,9 @@ class Equations:
         if config.encoder in ("embeddings", "bag", "flat", "convolution"):
             return [x if config.encoder == "embeddings" else self.pool(x)[None]]
         if config.encoder == "sentences":
-            return [self.annotate(f"readers.{n}", table[own]) for n, own in enumerate(self.sentences(extras["text"]))]
+            return [
+                self.annotate(f"readers.{n}", table[tokens]) for n, tokens in enumerate(self.sentences(extras["text"]))
+            ]
         if config.encoder == "features":
             tag, entity, tf, idf = extras["tags"].T
             tags = self.w["encoder.tags.0.weight"][tag], self.w["encoder.tags.1.weight"][entity]
@@ -167,7 +169,7 @@ class Equations:
     def stack(self, sources, attend):
         """The report's RNN with attention."""
         layers = np.split(self.start(sources), self.config.layers)
-        states = [np.split(own, 2) if self.config.cell == "lstm" else (own, None) for own in layers]
+        states = [np.split(state, 2) if self.config.cell == "lstm" else (state, None) for state in layers]
         c, e = np.zeros(sources[0].shape[1]), (yield)
         while True:
             d = np.concatenate([e, c])

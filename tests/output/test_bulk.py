@@ -88,12 +88,12 @@ def test_json_lines_keep_every_key_and_type(tmp_path):
 @pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
 def test_a_user_s_own_columns_are_never_overwritten(name, tmp_path):
     # Only the last record has them, and the first must use the same names.
-    own = {"Headline": "Mine", "headgen_headline": "Last week's", "warnings": "Legal"}
-    corpus = save_records(tmp_path / "in.jsonl", [*RECORDS[:2], RECORDS[2] | own])
+    clashing = {"Headline": "Mine", "headgen_headline": "Last week's", "warnings": "Legal"}
+    corpus = save_records(tmp_path / "in.jsonl", [*RECORDS[:2], RECORDS[2] | clashing])
     run = write(corpus, *FLAGS, "--out", out := tmp_path / name)
     rows = table(out) if name == "out.csv" else json_lines(out.read_bytes())
     assert [row["headgen_headgen_headline"] for row in rows] == HEADLINES[:3]
-    assert own.items() <= rows[2].items()
+    assert clashing.items() <= rows[2].items()
     assert all("headline" not in row and "headgen_warnings" in row for row in rows)
     assert "are in headgen_headgen_headline" in run.err
 

@@ -13,7 +13,7 @@ from headgen_plugin.desk.inputs.pipeline import TextPipeline
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.read import read
 from headgen_plugin.desk.stages.select import Selector, select
-from headgen_plugin.desk.stages.select.selector import BUILT_IN, INDEX, WEIGHTS, Scores
+from headgen_plugin.desk.stages.select.selector import BUILT_IN, INDEX, WEIGHTS, SentenceScores
 from headgen_plugin.errors import UserError
 
 ROOT = Path(__file__).parents[2]
@@ -87,7 +87,7 @@ class Given:
 
     def scores(self, texts):
         places = range(len(texts))
-        return Scores(np.array([self.news.get(n, 0.0) for n in places]), np.isin(places, self.furniture) * 1.0)
+        return SentenceScores(np.array([self.news.get(n, 0.0) for n in places]), np.isin(places, self.furniture) * 1.0)
 
 
 SHORT = ["Ann came home.", "She won the cup.", "Sign up with Cy.", "Bo lost.", "Then Cy Orr cheered.", "Di left."]

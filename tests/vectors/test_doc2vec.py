@@ -110,9 +110,9 @@ def test_unknown_words_are_skipped_and_alone_give_zeros(encoder):
 
 def test_a_page_without_a_full_stop_is_read_up_to_the_limit(encoder):
     page = [word for words in topic_sentences(400, seed=4)[::TOPICS] for word in words if word in encoder.rows]
-    whole, start, own, other = unit(encoder.infer([page, page[:MAX_WORDS], *topic_sentences(2, seed=5)]))
+    whole, start, same_topic, other = unit(encoder.infer([page, page[:MAX_WORDS], *topic_sentences(2, seed=5)]))
     np.testing.assert_array_equal(whole, start)
-    assert whole @ own > whole @ other
+    assert whole @ same_topic > whole @ other
 
 
 def test_a_saved_encoder_gives_the_same_vectors(either, tmp_path):

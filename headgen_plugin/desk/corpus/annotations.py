@@ -3,7 +3,7 @@
 import re
 
 from headgen_plugin.desk.corpus import sgml
-from headgen_plugin.desk.text.parses import ROOT, Parse, Word
+from headgen_plugin.desk.text.parses import ROOT, Parse, ParsedWord
 
 _DEPENDENCY = re.compile(r'<dep type="([^"]*)">\s*<governor[^>]*>(\d{1,9})</governor>\s*<dependent[^>]*>(\d{1,9})<')
 
@@ -18,7 +18,7 @@ def _parse(sentence: str) -> Parse:
     found = _DEPENDENCY.findall(sgml.element(sentence, "basic-dependencies"))
     heads = {int(word) - 1: (int(head) - 1, relation) for relation, head, word in found if int(head) <= len(tokens)}
     return tuple(
-        Word(
+        ParsedWord(
             sgml.unescape(sgml.element(token, "word")),
             sgml.element(token, "POS"),
             sgml.element(token, "NER"),

@@ -15,7 +15,7 @@ from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
 from headgen_plugin.desk.text.subwords import END, PAD
 
 
-class State(NamedTuple):
+class CGRUState(NamedTuple):
     articles: dict[str, np.ndarray]
     """What the step's graph reads of each article: annotations, keys and padding."""
     beams: Beams
@@ -56,7 +56,7 @@ class CGRUEngine:
         self.reads_subwords = config["word_vectors"] != "doc2vec" or config["copy"] or config["copy_hints"]
         self.splice_cost: float = config.get("splice_cost", 0.0)
 
-    def encode(self, inputs: Sequence[Input], max_chars: int | None) -> State:
+    def encode(self, inputs: Sequence[Input], max_chars: int | None) -> CGRUState:
         words = [item.tokens for item in inputs]
         tokens = padded(words, PAD, np.int64)
         # An empty article gets one zero vector, so that no attention is left with nothing to attend to.
@@ -79,20 +79,20 @@ class CGRUEngine:
             articles["twins"] = (tokens[:, None] == tokens[..., None]).astype(np.float32)
         one_each, nowhere = np.ones(len(inputs), dtype=np.int64), np.zeros(tokens.shape, dtype=bool)
         hidden = articles.pop("hidden")
-        return State(articles, Beams.of(one_each), max_chars, False, hidden, tokens, 0 * one_each, nowhere, nowhere)
+        return CGRUState(articles, Beams.of(one_each), max_chars, False, hidden, tokens, 0 * one_each, nowhere, nowhere)
 
-    def step(self, state: State, tokens: np.ndarray) -> tuple[np.ndarray, State]:
+    def step(self, state: CGRUState, tokens: np.ndarray) -> tuple[np.ndarray, CGRUState]:
         outputs, state = self._run(state, tokens)
         return outputs["log_probs"], state
 
-    def reorder(self, state: State, rows: np.ndarray) -> State:
+    def reorder(self, state: CGRUState, rows: np.ndarray) -> CGRUState:
         beams, kept = state.beams.select(rows)
         articles = state.articles if kept is None else {name: part[kept] for name, part in state.articles.items()}
         # Each hypothesis meets all of its article's keys.
         needed = beams.grid.shape[1] * sum(part.nbytes for part in articles.values())
         if self.max_bytes is not None and len(beams.grid) > 1 and needed > self.max_bytes:
             raise TooWide
-        return State(articles, beams, state.limit, state.started, *(part[rows] for part in state[4:]))
+        return CGRUState(articles, beams, state.limit, state.started, *(part[rows] for part in state[4:]))
 
     def attention(self, item: Input, previous: Sequence[int], max_chars: int | None) -> list[np.ndarray]:
         state, steps = self.encode([item], max_chars), []
@@ -101,7 +101,7 @@ class CGRUEngine:
             steps.append([weights for name, weights in outputs.items() if name.startswith("attention")])
         return [np.concatenate(source) for source in zip(*steps, strict=True)]
 
-    def _run(self, state: State, tokens: np.ndarray) -> tuple[dict[str, np.ndarray], State]:
+    def _run(self, state: CGRUState, tokens: np.ndarray) -> tuple[dict[str, np.ndarray], CGRUState]:
         here = (tokens[:, None] == state.source_tokens) & ((tokens != END) & (tokens != PAD))[:, None]
         written, seen = state.written + self.widths[tokens], state.seen | here
         # The copy hints: a position follows the last subword written, follows the last two, or has been written.
@@ -123,3 +123,6 @@ class CGRUEngine:
         return outputs, state._replace(
             started=True, hidden=outputs["next_hidden"], written=written, here=here, seen=seen
         )
+
+
+State = CGRUState  # Its released name.

@@ -7,7 +7,7 @@ import numpy as np
 
 from headgen_plugin.desk.engine.interface import TooWide
 from headgen_plugin.desk.engine.length import waves
-from headgen_plugin.desk.engine.t5_runner import T5Runner, T5State
+from headgen_plugin.desk.engine.t5_runner import T5Runner, T5RunnerState
 from headgen_plugin.desk.inputs.extras import Extra
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
 from headgen_plugin.desk.text.subwords import PAD
@@ -21,8 +21,8 @@ _USUAL_POSITIONS = 64
 """That an article's hypotheses hold between them."""
 
 
-class State(NamedTuple):
-    t5: T5State
+class T5EngineState(NamedTuple):
+    t5: T5RunnerState
     limit: int | None
     written: np.ndarray
     """[R] characters so far."""
@@ -51,22 +51,22 @@ class T5Engine:
         self.reads_vectors = config["sentence_limit"] > 0
         self.splice_cost: float = config.get("splice_cost", 0.0)
 
-    def encode(self, inputs: Sequence[Input], max_chars: int | None) -> State:
+    def encode(self, inputs: Sequence[Input], max_chars: int | None) -> T5EngineState:
         articles = list(map(self._embed, inputs))
         lengths = list(map(len, articles))
         if len(inputs) > 1 and len(inputs) * (max(lengths) + _USUAL_POSITIONS) > self.max_positions:
             raise TooWide
-        return State(self.runner.encode(articles, lengths), max_chars, np.zeros(len(inputs), dtype=np.int64))
+        return T5EngineState(self.runner.encode(articles, lengths), max_chars, np.zeros(len(inputs), dtype=np.int64))
 
-    def step(self, state: State, tokens: np.ndarray) -> tuple[np.ndarray, State]:
+    def step(self, state: T5EngineState, tokens: np.ndarray) -> tuple[np.ndarray, T5EngineState]:
         log_probs, _, state = self._run(state, tokens)
         return log_probs, state
 
-    def reorder(self, state: State, rows: np.ndarray) -> State:
+    def reorder(self, state: T5EngineState, rows: np.ndarray) -> T5EngineState:
         t5 = state.t5.select(rows)
         if len(t5.beams.grid) > 1 and len(rows) * t5.steps > self.max_positions:
             raise TooWide
-        return State(t5, state.limit, state.written[rows])
+        return T5EngineState(t5, state.limit, state.written[rows])
 
     def attention(self, item: Input, previous: Sequence[int], max_chars: int | None) -> list[np.ndarray]:
         state, steps = self.encode([item], max_chars), []
@@ -84,7 +84,7 @@ class T5Engine:
         vectors *= vectors.shape[1] ** 0.5 / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
         return np.concatenate([words, vectors @ self.weights["project.weight"].T + self.weights["project.bias"]])
 
-    def _run(self, state: State, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, State]:
+    def _run(self, state: T5EngineState, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, T5EngineState]:
         written = state.written + self.widths[tokens]
         # T5 starts from padding.
         embedded = self.runner.embeddings[np.maximum(tokens * bool(state.t5.steps), PAD) - SHIFT]
@@ -92,4 +92,7 @@ class T5Engine:
             # A matrix product would round differently for one row than for several.
             embedded += (waves(written, state.limit)[:, None] * self.weights["length.project.weight"]).sum(2)
         log_probs, attention, t5 = self.runner.step(state.t5, embedded, len(self.widths))
-        return log_probs, attention, State(t5, state.limit, written)
+        return log_probs, attention, T5EngineState(t5, state.limit, written)
+
+
+State = T5EngineState  # Its released name.

@@ -20,7 +20,7 @@ _LEAST_WIDTH = 2
 _LOADED: WeakValueDictionary[tuple[Path, Runtime], "T5Runner"] = WeakValueDictionary()
 
 
-class T5State(NamedTuple):
+class T5RunnerState(NamedTuple):
     articles: dict[str, np.ndarray]
     """Each layer's keys and values of each article, and their padding."""
     beams: Beams
@@ -33,12 +33,12 @@ class T5State(NamedTuple):
     def steps(self) -> int:
         return self.written["keys0"].shape[2]
 
-    def select(self, rows: np.ndarray) -> "T5State":
+    def select(self, rows: np.ndarray) -> "T5RunnerState":
         beams, kept = self.beams.select(rows, _LEAST_WIDTH)
         if kept is not None:
             for name in self.articles:  # In place, so that the old arrays go one by one.
                 self.articles[name] = self.articles[name][kept]
-        return T5State(self.articles, beams, self.written, self.parents[rows])
+        return T5RunnerState(self.articles, beams, self.written, self.parents[rows])
 
 
 class T5Runner:
@@ -66,7 +66,7 @@ class T5Runner:
         """Of the keys and values that the decoder keeps, for a position of an article or of a hypothesis."""
         return 2 * 4 * self.layout.decoder_layers * self.layout.heads * self.layout.head_width
 
-    def encode(self, articles: Iterable[np.ndarray], lengths: Sequence[int]) -> T5State:
+    def encode(self, articles: Iterable[np.ndarray], lengths: Sequence[int]) -> T5RunnerState:
         """`articles` are embedded, each [length, width]."""
         layout, count = self.layout, len(lengths)
         width = max(lengths) + -max(lengths) % _LENGTH_MULTIPLE
@@ -81,9 +81,11 @@ class T5Runner:
         kept["padding"] = padding_bias(np.array(lengths), width)[:, None, None]
         nothing = np.zeros((count, layout.heads, 0, layout.head_width), np.float32)
         beams = Beams.of(np.ones(count, dtype=np.int64), _LEAST_WIDTH)
-        return T5State(kept, beams, {name: nothing for name, _ in layers}, np.arange(count))
+        return T5RunnerState(kept, beams, {name: nothing for name, _ in layers}, np.arange(count))
 
-    def step(self, state: T5State, embedded: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray, T5State]:
+    def step(
+        self, state: T5RunnerState, embedded: np.ndarray, size: int
+    ) -> tuple[np.ndarray, np.ndarray, T5RunnerState]:
         """The log-probabilities [R, size], the first hypothesis's attention [S], and the next state."""
         buckets = self.layout.bucket(np.arange(-state.steps, 1)[None], bidirectional=False)
         rows = {"parents": state.parents, "grid": state.beams.grid, "cells": state.beams.cells}
@@ -91,3 +93,6 @@ class T5Runner:
         outputs = self._step(state.articles | state.written | rows | inputs)
         state.written.update({name: outputs[f"next_{name}"] for name in state.written})
         return outputs["log_probs"], outputs["attention"][0], state._replace(parents=np.arange(len(embedded)))
+
+
+T5State = T5RunnerState  # Its released name.

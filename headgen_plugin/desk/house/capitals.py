@@ -6,7 +6,7 @@ from headgen_plugin.desk.house.clauses import CONJUNCTIONS, PREPOSITIONS
 from headgen_plugin.desk.house.names import Names
 from headgen_plugin.desk.house.style import Case
 from headgen_plugin.desk.stages.check.missing import is_common
-from headgen_plugin.desk.text.casing import Word, is_title_case, scan
+from headgen_plugin.desk.text.casing import ScannedWord, is_title_case, scan
 from headgen_plugin.desk.text.english import ARTICLES, FUNCTION_WORDS, PARTICLES
 
 _SMALL = {
@@ -41,7 +41,7 @@ def in_case(text: str, case: Case, names: Names, typed: bool = False) -> str:
     return _respelled(text, zip(words, spellings, strict=True))
 
 
-def _in_sentence(word: Word, names: Names, all_capitalised: bool) -> str:
+def _in_sentence(word: ScannedWord, names: Names, all_capitalised: bool) -> str:
     key = word.text.lower()
     if word.opens or word.text != key.capitalize() or len(key) < 2 or not key.isalpha() or names.is_name(key):
         return key if key == "a" and all_capitalised and not word.opens else word.text
@@ -49,7 +49,7 @@ def _in_sentence(word: Word, names: Names, all_capitalised: bool) -> str:
     return key if is_ordinary or (all_capitalised and (key in FUNCTION_WORDS or is_common(key))) else word.text
 
 
-def _in_title(word: Word, small: frozenset[str], named: bool, names: Names) -> str:
+def _in_title(word: ScannedWord, small: frozenset[str], named: bool, names: Names) -> str:
     key = word.text.lower()
     if word.text in PARTICLES and (named or names.lower[key]):
         return word.text
@@ -59,7 +59,7 @@ def _in_title(word: Word, small: frozenset[str], named: bool, names: Names) -> s
     return word.text if names.capitalised[key] or word.text != key.capitalize() else key
 
 
-def _unshouted(words: list[Word], names: Names) -> Iterator[tuple[Word, str]]:
+def _unshouted(words: list[ScannedWord], names: Names) -> Iterator[tuple[ScannedWord, str]]:
     keys = ["", *(word.text.lower() for word in words), ""]
     for word, before, key, after in zip(words, keys, keys[1:], keys[2:], strict=False):
         if names.in_name(before, key, after):
@@ -72,7 +72,7 @@ def _capitalised(word: str) -> str:
     return word[0].upper() + word[1:] if word.islower() else word
 
 
-def _respelled(text: str, spellings: Iterator[tuple[Word, str]]) -> str:
+def _respelled(text: str, spellings: Iterator[tuple[ScannedWord, str]]) -> str:
     characters = list(text)
     for word, spelling in spellings:
         if len(spelling) == len(word.text):

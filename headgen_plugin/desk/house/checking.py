@@ -13,14 +13,14 @@ from headgen_plugin.desk.stages.results import Check
 Pairs = Sequence[tuple[Reading, str]]
 
 
-class Checking(Protocol):
+class ReadingChecker(Protocol):
     def check_readings(self, pairs: Pairs, effort: Effort = ...) -> list[Check]: ...
 
 
 class HouseChecker:
     """A checker that reads each house spelling as the form that the article has."""
 
-    def __init__(self, checker: Checking, style: HouseStyle) -> None:
+    def __init__(self, checker: ReadingChecker, style: HouseStyle) -> None:
         self.checker, self.style = checker, style
         self._desks: dict[Reading, Copydesk] = {}
 
@@ -42,7 +42,7 @@ class HouseChecker:
 
 
 def check_in_style(
-    checker: Checking,
+    checker: ReadingChecker,
     pairs: Pairs,
     style: HouseStyle | None,
     places: Sequence[tuple[Sequence[str], str | None]],
@@ -57,3 +57,6 @@ def check_in_style(
     for check, (reading, _), each, (_, keyword) in zip(checks, pairs, slots, places, strict=True):
         house.desk(reading).annotate(check, each, keyword or "")
     return checks
+
+
+Checking = ReadingChecker  # Its released name.

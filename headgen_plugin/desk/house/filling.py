@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from headgen_plugin.desk.house import trimming
-from headgen_plugin.desk.house.checking import Checking, HouseChecker
+from headgen_plugin.desk.house.checking import HouseChecker, ReadingChecker
 from headgen_plugin.desk.house.copydesk import Copydesk
 from headgen_plugin.desk.house.limits import InStyle, planned_chars
 from headgen_plugin.desk.house.style import Slot
@@ -22,7 +22,7 @@ from headgen_plugin.desk.stages.read import Reading
 from headgen_plugin.desk.stages.results import Result
 from headgen_plugin.desk.text.bans import Bans
 
-Judge = Callable[[Checking | None, Sequence[Passage], Sequence[Pool], Options, Effort], list[Result]]
+Judge = Callable[[ReadingChecker | None, Sequence[Passage], Sequence[Pool], Options, Effort], list[Result]]
 """The stages `check` and `rank`."""
 
 NO_SENTENCE = "no_sentence: none of the article's sentences could be trimmed to fit, so this is a headline"
@@ -37,7 +37,7 @@ class Filler:
     """Answers one request that has a style or slots."""
 
     def __init__(
-        self, generator: Generator, checker: Checking | None, judge: Judge, options: Options, effort: Effort
+        self, generator: Generator, checker: ReadingChecker | None, judge: Judge, options: Options, effort: Effort
     ) -> None:
         self.generator, self.judge, self.options, self.effort = generator, judge, options, effort
         self.style = options.house

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from headgen_plugin.desk.text.casing import Word, scan
+from headgen_plugin.desk.text.casing import ScannedWord, scan
 from headgen_plugin.desk.text.english import FUNCTION_WORDS, PARTICLES
 
 _JOINERS = PARTICLES | {"of"}
@@ -45,7 +45,7 @@ class Names:
         best = max(self._phrases(words), key=lambda phrase: phrase[0], default=None)
         return headline[words[best[1]].start : words[best[2]].start + len(words[best[2]].text)] if best else ""
 
-    def _phrases(self, words: Sequence[Word]) -> Iterator[tuple[int, int, int]]:
+    def _phrases(self, words: Sequence[ScannedWord]) -> Iterator[tuple[int, int, int]]:
         """Each whole name's mentions, first word and last word."""
         keys, first = [word.text.lower() for word in words], 0
         for at, key in enumerate(keys):
@@ -57,7 +57,7 @@ class Names:
                 yield self.capitalised[keys[named[-1]]] + self.opening[keys[named[-1]]], run[0], named[-1]
             first = at + 1
 
-    def _read(self, words: Sequence[Word]) -> None:
+    def _read(self, words: Sequence[ScannedWord]) -> None:
         keys = [word.text.lower() for word in words]
         for word, key in zip(words, keys, strict=True):
             has_capital = word.text != key

@@ -46,7 +46,7 @@ class _Checks(Layout[list[Checked]]):
         return [f"{printable(check.id)} {remedy}" for check, _ in result if not check.headline.strip()]
 
 
-class Text(_Checks):
+class CheckText(_Checks):
     def lines(self, check: Check, sentences: list[str], fields: Mapping[str, Any]) -> str:
         support = "" if check.support is None else f" ({check.support:.2f})"
         lines = [f"{check.id}: {check.verdict}{support}: {check.headline}"]
@@ -57,12 +57,12 @@ class Text(_Checks):
         return "".join(f"{printable(line)}\n" for line in lines)
 
 
-class JsonLines(_Checks):
+class CheckJsonLines(_Checks):
     def lines(self, check: Check, sentences: list[str], fields: Mapping[str, Any]) -> str:
         return self.json_line(check.id, fields, as_record(check))
 
 
-class Csv(_Checks):
+class CheckCsv(_Checks):
     file_mark = CSV_MARK
 
     def header(self) -> str:
@@ -93,7 +93,7 @@ def _explained(check: Check, problem: Problem) -> str:
     return f"{problem.code}: {problem.message}" if is_needless else f"{problem.code} at “{place}”: {problem.message}"
 
 
-_LAYOUTS: dict[Format, type[_Checks]] = {"text": Text, "jsonl": JsonLines, "csv": Csv}
+_LAYOUTS: dict[Format, type[_Checks]] = {"text": CheckText, "jsonl": CheckJsonLines, "csv": CheckCsv}
 
 
 @dataclass(frozen=True)
@@ -169,3 +169,8 @@ class CheckJob(BaseJob[list[Checked]]):
 
 def _with_sentences(article: Article, check: Check) -> Checked:
     return Checked(check, [bare_line(article.text[start:end]) for start, end in check.evidence])
+
+
+Text = CheckText  # Its released name.
+JsonLines = CheckJsonLines  # Its released name.
+Csv = CheckCsv  # Its released name.

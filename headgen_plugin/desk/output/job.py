@@ -21,13 +21,13 @@ from headgen_plugin.errors import UserError
 if TYPE_CHECKING:
     from headgen_plugin.desk.bundle.headliner import Headliner
 
-__all__ = ["STDIN", "Job"]
+__all__ = ["STDIN", "Job", "WriteJob"]
 _FIRST_OPTIONS = 12
 """So many of `Options`' fields are in every stored run."""
 
 
 @dataclass(frozen=True)
-class Job(BaseJob[Result]):
+class WriteJob(BaseJob[Result]):
     inputs: Sequence[Path]
     encoding: str
     columns: Columns
@@ -108,3 +108,6 @@ class Job(BaseJob[Result]):
             headliner.stages.selector = None
         gc.freeze()  # Otherwise every full collection walks all of the model's tables, and so does the exit.
         return headliner
+
+
+Job = WriteJob  # Its released name.

@@ -11,7 +11,7 @@ from typing import Any
 from headgen_plugin.desk.serving.batcher import Abandoned, Lane
 from headgen_plugin.desk.serving.child import FAILED, STEP, work_for_server
 from headgen_plugin.desk.serving.loading import Loader
-from headgen_plugin.desk.serving.tasks import ModelWorker, Task
+from headgen_plugin.desk.serving.tasks import ModelWorker, WorkerTask
 from headgen_plugin.desk.workers import SPAWN, threads_each
 from headgen_plugin.errors import UserError
 
@@ -84,7 +84,9 @@ class WorkerProcess(ModelWorker):
             self._process.kill()  # It holds nothing that could be lost.
             self._process.join()
 
-    def run(self, lane: Lane, work: Task, items: Sequence[Any], between_steps: Callable[[], None]) -> Sequence[Any]:
+    def run(
+        self, lane: Lane, work: WorkerTask, items: Sequence[Any], between_steps: Callable[[], None]
+    ) -> Sequence[Any]:
         while not self.ready:  # The articles of a batch that was lost are tried again, one by one.
             between_steps()
             time.sleep(0.05)

@@ -29,7 +29,7 @@ from headgen_plugin.desk.serving.tasks import (
     ModelWorker,
     Opening,
     Placing,
-    Task,
+    WorkerTask,
     Writing,
 )
 from headgen_plugin.desk.serving.uploads import FILE_TYPE, ArticlesAnswer, Upload
@@ -97,7 +97,7 @@ class Service:
         """Give the open requests a moment, and then refuse those that are left."""
         asyncio.get_running_loop().call_later(limits.STOP_SECONDS, self.batcher.close)
 
-    def _count(self, task: Task, results: Sequence[Any]) -> None:
+    def _count(self, task: WorkerTask, results: Sequence[Any]) -> None:
         if isinstance(task, Writing):
             self.metrics.searched(results)
         elif isinstance(task, Checking):
@@ -113,7 +113,7 @@ class Service:
         finally:
             self._open -= 1
 
-    async def _results(self, request: Request, task: Task, items: Sequence[Any]) -> list[Any]:
+    async def _results(self, request: Request, task: WorkerTask, items: Sequence[Any]) -> list[Any]:
         try:
             futures = self.batcher.submit(task, items, task.lane(len(items)), task.weight)
         except QueueFull:

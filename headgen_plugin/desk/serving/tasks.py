@@ -28,7 +28,7 @@ _GIVE_WAY = 3
 _LONGEST_PAUSE = 1.0
 
 
-class Task:
+class WorkerTask:
     """The same for all of a request's items. Items with equal tasks can share a batch."""
 
     @property
@@ -44,7 +44,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Writing(Task):
+class Writing(WorkerTask):
     options: Options
 
     @property
@@ -59,7 +59,7 @@ class Writing(Task):
 
 
 @dataclass(frozen=True)
-class Checking(Task):
+class Checking(WorkerTask):
     """An item is an article with one headline, and with its slots and keyword as fields."""
 
     kind: str
@@ -79,7 +79,7 @@ class Checking(Task):
 
 
 @dataclass(frozen=True)
-class Placing(Task):
+class Placing(WorkerTask):
     article: str
 
     def lane(self, items: int) -> Lane:
@@ -91,13 +91,13 @@ class Placing(Task):
 
 
 @dataclass(frozen=True)
-class Opening(Task):
+class Opening(WorkerTask):
     def do(self, worker: "LocalWorker", items: Sequence[Upload], effort: Effort) -> list[ArticlesAnswer]:
         return [articles_in(upload) for upload in items]
 
 
 @dataclass(frozen=True)
-class Attending(Task):
+class Attending(WorkerTask):
     article: str
     max_chars: int | None
 
@@ -109,7 +109,7 @@ class Attending(Task):
 
 
 class ModelWorker(Worker):
-    """A worker whose work is a `Task`."""
+    """A worker whose work is a `WorkerTask`."""
 
     checker: str
     """The best kind of checker that it has."""
@@ -126,7 +126,9 @@ class LocalWorker(ModelWorker):
         self._busy: set[Lane] = set()
         self._changed = threading.Condition()
 
-    def run(self, lane: Lane, work: Task, items: Sequence[Any], between_steps: Callable[[], None]) -> Sequence[Any]:
+    def run(
+        self, lane: Lane, work: WorkerTask, items: Sequence[Any], between_steps: Callable[[], None]
+    ) -> Sequence[Any]:
         resumed = time.monotonic()
 
         def give_way() -> None:
@@ -145,3 +147,6 @@ class LocalWorker(ModelWorker):
             with self._changed:
                 self._busy.remove(lane)
                 self._changed.notify_all()
+
+
+Task = WorkerTask  # Its released name.

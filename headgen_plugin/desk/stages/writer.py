@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.engine.interface import Engine, pausing
-from headgen_plugin.desk.house.checking import Checking
+from headgen_plugin.desk.house.checking import ReadingChecker
 from headgen_plugin.desk.house.filling import Filler
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
 from headgen_plugin.desk.stages.check.checker import Checker
@@ -56,7 +56,7 @@ class Stages:
 
     def _judged(
         self,
-        checker: Checking | None,
+        checker: ReadingChecker | None,
         passages: Sequence[Passage],
         pools: Sequence[Pool],
         options: Options,
@@ -72,7 +72,7 @@ def plain_checker(pipeline: TextPipeline) -> Checker | None:
 
 
 def check(
-    checker: Checking | None, passages: Sequence[Passage], pools: Sequence[Pool], options: Options, effort: Effort
+    checker: ReadingChecker | None, passages: Sequence[Passage], pools: Sequence[Pool], options: Options, effort: Effort
 ) -> Sequence[Checks]:
     """Check each pool only as far down as its order needs."""
     checks: list[dict[int, Check]] = [{} for _ in pools]

@@ -18,19 +18,19 @@ _WORD = re.compile(r"(\W*)(\w[\w\u0300-\u036f]*(?:(?:\.|['’](?![sS]\b))\w+)*)(
 _OPENING_GAP = re.compile(r"[.!?:]\S*\s|[\n“‘•]|\s[\"']$|\s[-–—]+\s")
 
 
-class Word(NamedTuple):
+class ScannedWord(NamedTuple):
     start: int
     text: str
     opens: bool  # Whether its place explains a capital: it opens a sentence, a quotation or what follows a colon.
     gap: str
 
 
-def scan(text: str) -> Iterator[Word]:
+def scan(text: str) -> Iterator[ScannedWord]:
     """The words of a text, each with its place in its sentence."""
     previous = ""
     for match in _WORD.finditer(text):
         gap, word, _ = match.groups()
-        yield Word(match.start(2), word, _opens(gap, previous), gap)
+        yield ScannedWord(match.start(2), word, _opens(gap, previous), gap)
         previous = word
 
 
@@ -110,7 +110,7 @@ def recase(headline: str, article: str) -> str:
     return re.sub(r"(?<=\w['’])S\b", "s", text) if all_in_doubt else text
 
 
-def _recased(word: Word, context: tuple[str, str, str], evidence: _Evidence, shouting: bool) -> str:
+def _recased(word: ScannedWord, context: tuple[str, str, str], evidence: _Evidence, shouting: bool) -> str:
     key = context[1]
     if not shouting and not _is_plain(word.text):
         return word.text
@@ -145,7 +145,9 @@ def apply_case(text: str, style: Style, article: str = "", lexicon: Collection[s
     return _respell(text, words, spellings)
 
 
-def _as_in_article(word: Word, context: tuple[str, str, str], evidence: _Evidence, lexicon: Collection[str]) -> str:
+def _as_in_article(
+    word: ScannedWord, context: tuple[str, str, str], evidence: _Evidence, lexicon: Collection[str]
+) -> str:
     key = context[1]
     common = key in FUNCTION_WORDS or key in lexicon
     if word.text == key:
@@ -170,7 +172,7 @@ def _as_in_article(word: Word, context: tuple[str, str, str], evidence: _Evidenc
     return key if common and key in evidence.opening and key != "i" and not starts_a_name else word.text
 
 
-def _titled(index: int, words: list[Word], spellings: list[str]) -> str:
+def _titled(index: int, words: list[ScannedWord], spellings: list[str]) -> str:
     spelling = spellings[index]
     if spelling in PARTICLES:
         following = next((later for later in spellings[index + 1 :] if later not in PARTICLES), "")
@@ -189,15 +191,18 @@ def _capitalised(word: str) -> str:
     return word[0].upper() + word[1:] if word.islower() else word
 
 
-def _contexts(words: list[Word]) -> Iterator[tuple[str, str, str]]:
+def _contexts(words: list[ScannedWord]) -> Iterator[tuple[str, str, str]]:
     keys = ["", *(word.text.lower() for word in words), ""]
     return zip(keys, keys[1:], keys[2:], strict=False)
 
 
-def _respell(text: str, words: list[Word], spellings: list[str]) -> str:
+def _respell(text: str, words: list[ScannedWord], spellings: list[str]) -> str:
     characters = list(text)
     for word, spelling in zip(words, spellings, strict=True):
         # A few letters change length with their case (ß, İ), which would break a limit on characters.
         if len(spelling) == len(word.text):
             characters[word.start : word.start + len(spelling)] = spelling
     return "".join(characters)
+
+
+Word = ScannedWord  # Its released name.

@@ -33,12 +33,12 @@ def facts(words: Parse) -> list[str]:
 def _subject(words: Parse, predicate: int) -> list[int]:
     """The head of a predicate's subject, if it has one: its own, the noun that "who" stands for, or a shared one."""
     word = words[predicate]
-    own = _dependents(words, predicate, _SUBJECTS)[:1]
-    if own and word.relation in _RELATIVE_CLAUSES and words[own[0]].text.lower() in _RELATIVE_PRONOUNS:
+    subject = _dependents(words, predicate, _SUBJECTS)[:1]
+    if subject and word.relation in _RELATIVE_CLAUSES and words[subject[0]].text.lower() in _RELATIVE_PRONOUNS:
         return [word.head]
-    if not own and word.relation == "conj" and word.tag.startswith("VB") and 0 <= word.head < predicate:
+    if not subject and word.relation == "conj" and word.tag.startswith("VB") and 0 <= word.head < predicate:
         return _subject(words, word.head)
-    return own
+    return subject
 
 
 def _phrase(words: Parse, head: int, relations: set[str], apart: set[int]) -> Iterator[int]:

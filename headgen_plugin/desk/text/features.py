@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from headgen_plugin.desk.text.parses import Word
+from headgen_plugin.desk.text.parses import ParsedWord
 
 # Trained models know a tag by its place here. 0 stands for any other, and for none.
 _TAGS = """
@@ -61,7 +61,7 @@ class Frequencies:
         return min(int(share * IDF_BINS) + 1, IDF_BINS)
 
 
-def word_features(words: Sequence[Word], sentences: Sequence[str], frequencies: Frequencies) -> np.ndarray:
+def word_features(words: Sequence[ParsedWord], sentences: Sequence[str], frequencies: Frequencies) -> np.ndarray:
     """[words, 4]. The TF bins are 1, 2 to 3, 4 to 7, 8 to 15 and more occurrences in the article's `sentences`."""
     counts, rows = Counter(terms(sentences)), []
     for word in words:
@@ -71,7 +71,7 @@ def word_features(words: Sequence[Word], sentences: Sequence[str], frequencies: 
     return np.array(rows, dtype=np.uint8).reshape(-1, len(FEATURE_SIZES))
 
 
-def align(pieces: Sequence[bytes], words: Sequence[Word], as_read: Callable[[str], str]) -> list[int | None]:
+def align(pieces: Sequence[bytes], words: Sequence[ParsedWord], as_read: Callable[[str], str]) -> list[int | None]:
     """The word that each piece of text is part of. A parse may have a dateline, or other quotation marks."""
     spelled = [as_read(word.text).encode() for word in words]
     owners = [index for index, word in enumerate(spelled) for _ in word]

@@ -13,7 +13,7 @@ ROOT = -1
 SPACY_MODEL = "en_core_web_sm"
 
 
-class Word(NamedTuple):
+class ParsedWord(NamedTuple):
     text: str
     tag: str
     """Of the Penn Treebank."""
@@ -23,7 +23,7 @@ class Word(NamedTuple):
     relation: str
 
 
-Parse = tuple[Word, ...]
+Parse = tuple[ParsedWord, ...]
 
 
 def parse(sentences: Sequence[str]) -> list[Parse]:
@@ -31,7 +31,9 @@ def parse(sentences: Sequence[str]) -> list[Parse]:
         return []
     return [
         tuple(
-            Word(token.text, token.tag_, token.ent_type_, ROOT if token.head == token else token.head.i, token.dep_)
+            ParsedWord(
+                token.text, token.tag_, token.ent_type_, ROOT if token.head == token else token.head.i, token.dep_
+            )
             for token in document
         )
         for document in _parser().pipe(sentences)
@@ -48,3 +50,6 @@ def _parser() -> Any:
     import spacy
 
     return spacy.load(SPACY_MODEL, exclude=["lemmatizer"])
+
+
+Word = ParsedWord  # Its released name.

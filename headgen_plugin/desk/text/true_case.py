@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 
-from headgen_plugin.desk.text.casing import Word, scan
+from headgen_plugin.desk.text.casing import ScannedWord, scan
 from headgen_plugin.desk.text.english import ACRONYMS, FUNCTION_WORDS, NAME_LIKE_WORDS, PARTICLES
 from headgen_plugin.desk.text.terms import DOTTED
 
@@ -36,7 +36,7 @@ def true_case(sentences: Sequence[str], lexicon: Collection[str], names: Mapping
     return [_respelled(restored[0], shouted, list(map(guesser.shouted, shouted))), *restored[1:]]
 
 
-def _shouted_opening(sentence: str) -> list[Word]:
+def _shouted_opening(sentence: str) -> list[ScannedWord]:
     words = []
     for word in scan(sentence):
         if not (word.text.isupper() or word.text.isdigit()):
@@ -59,7 +59,7 @@ class _Guesser:
         spellings = [self._spelling(key, before) for before, key in pairwise(keys)]
         return re.sub(r"(?<=\w['’])S\b", "s", _respelled(sentence, words, spellings))
 
-    def shouted(self, word: Word) -> str:
+    def shouted(self, word: ScannedWord) -> str:
         """Here a word may really be an acronym, so it takes more to change it."""
         key = word.text.lower()
         if key in self.seen:
@@ -87,7 +87,7 @@ class _Guesser:
         return re.sub(r"^(?:(?:mc|[od]['’])\w|\w)", lambda start: start[0][:-1].title() + start[0][-1].upper(), key)
 
 
-def _respelled(sentence: str, words: Sequence[Word], spellings: Sequence[str]) -> str:
+def _respelled(sentence: str, words: Sequence[ScannedWord], spellings: Sequence[str]) -> str:
     characters = list(sentence)
     for number, (word, spelling) in enumerate(zip(words, spellings, strict=True)):
         spelling = spelling[0].upper() + spelling[1:] if number == 0 and spelling.islower() else spelling

@@ -65,7 +65,7 @@ class BaseAttention(nn.Module):
         return self.reader(memory)(state, bias)
 
 
-class Attention(BaseAttention):
+class AdditiveAttention(BaseAttention):
     """The thesis's additive attention (section 2.3.3.3): e_j = v_a · tanh(U_a s' + W_a h_j + b)."""
 
     def __init__(self, hidden_dim: int, width: int = 0) -> None:
@@ -123,3 +123,6 @@ class SmoothedAttention(DotAttention):
     def scorer(self, memory: Memory) -> Scorer:
         score = super().scorer(memory)
         return lambda query: score(self.query(query))
+
+
+Attention = AdditiveAttention  # Its released name.

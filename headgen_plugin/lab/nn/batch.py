@@ -48,7 +48,7 @@ def collate(inputs: Sequence[Input]) -> Sources:
         row[: len(item.vectors)] = item.vectors
     mask = torch.arange(vectors.shape[1]) < counts[:, None]
     extras = [item.extras for item in inputs if isinstance(item, ExtendedInput)] or [{}]
-    padded = {name: pad([own[name].astype(np.int64) for own in extras], PAD) for name in extras[0]}
+    padded = {name: pad([arrays[name].astype(np.int64) for arrays in extras], PAD) for name in extras[0]}
     return Sources(pad([item.tokens for item in inputs], PAD), torch.from_numpy(vectors), mask, padded)
 
 

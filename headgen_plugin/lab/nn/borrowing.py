@@ -36,5 +36,5 @@ def _t5_tokens(subwords: Subwords, t5: Subwords) -> dict[int, list[int]]:
         # Encoding always starts a word, so the middle of one is found only if T5 has it whole.
         tokens = [ids[piece]] if piece in ids else t5.encode(piece[1:]) if piece.startswith(WORD_START) else []
         if tokens and min(tokens) > UNKNOWN:
-            spelled[token] = [own - SHIFT for own in tokens]
+            spelled[token] = [t5_token - SHIFT for t5_token in tokens]
     return spelled

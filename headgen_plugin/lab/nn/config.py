@@ -55,10 +55,11 @@ class ModelConfig:
         _check_splice_cost(self.splice_cost)
 
     def _check_parts(self) -> None:
-        for own in fields(self):
-            parts, value, name = own.metadata.get("parts"), getattr(self, own.name), own.name.replace("_", "-")
-            if parts and value != own.default and not {self.encoder, self.decoder}.intersection(parts):
-                raise UserError(f"--{name} ({own.metadata['help']}) isn't for this architecture; leave it out")
+        for setting in fields(self):
+            parts, value = setting.metadata.get("parts"), getattr(self, setting.name)
+            name = setting.name.replace("_", "-")
+            if parts and value != setting.default and not {self.encoder, self.decoder}.intersection(parts):
+                raise UserError(f"--{name} ({setting.metadata['help']}) isn't for this architecture; leave it out")
             if parts and value < 1:
                 raise UserError(f"--{name} must be at least 1")
         if (self.copy or self.copy_hints) and not self.attends:

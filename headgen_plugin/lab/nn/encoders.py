@@ -122,9 +122,9 @@ class SentencesEncoder(SubwordEncoder):
         numbers = (text == END).cumsum(1) - (text == END).long()
         encoded = []
         for number, reader in enumerate(self.readers):
-            own = (numbers == number) & (text != PAD)
-            order = torch.argsort(~own, dim=1, stable=True)[:, : int(own.sum(1).max())]
-            tokens = text.masked_fill(~own, PAD).gather(1, order)
+            in_sentence = (numbers == number) & (text != PAD)
+            order = torch.argsort(~in_sentence, dim=1, stable=True)[:, : int(in_sentence.sum(1).max())]
+            tokens = text.masked_fill(~in_sentence, PAD).gather(1, order)
             if number == 0:  # It is the start of the opening, and alignments are given by the opening's positions.
                 tokens = functional.pad(tokens, (0, max(sources.tokens.size(1) - tokens.size(1), 0)), value=PAD)
             encoded.append(reader(*self.embed(tokens)))

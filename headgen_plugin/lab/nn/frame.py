@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 import torch
 from torch import Tensor, nn
 
-from headgen_plugin.lab.nn.attention import Attention, BaseAttention, Memory
+from headgen_plugin.lab.nn.attention import AdditiveAttention, BaseAttention, Memory
 from headgen_plugin.lab.nn.batch import Encoded, masked_mean
 from headgen_plugin.lab.nn.combine import COMBINES
 from headgen_plugin.lab.nn.config import InputSizes, ModelConfig
@@ -95,7 +95,7 @@ class Frame(nn.Module, ABC):
 
     def attention(self, config: ModelConfig) -> BaseAttention:
         """A new attention, for one source."""
-        return Attention(config.hidden_dim, config.attention_dim)
+        return AdditiveAttention(config.hidden_dim, config.attention_dim)
 
     @abstractmethod
     def build(self, config: ModelConfig, sizes: InputSizes, context_dim: int) -> Widths:

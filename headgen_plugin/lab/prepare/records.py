@@ -24,7 +24,7 @@ from headgen_plugin.lab.prepare.settings import Settings
 from headgen_plugin.lab.prepare.splitting import assign_splits, position
 
 
-class Pair(NamedTuple):
+class KeptPair(NamedTuple):
     split: str
     record: dict[str, Any]
     text: dict[str, Any]
@@ -80,8 +80,8 @@ def _filter_rules(job: Job) -> dict[str, FilterRule]:
 
 def _examine(
     articles: list[tuple[str, Article]], settings: Settings, rules: dict[str, FilterRule]
-) -> list[Pair | Dropped]:
-    results: list[Pair | Dropped] = []
+) -> list[KeptPair | Dropped]:
+    results: list[KeptPair | Dropped] = []
     language = language_of(settings.language)
     for split, article in articles:
         sentences, cut = segment(article.text, article.sentences, language)
@@ -95,13 +95,13 @@ def _examine(
         record = {"id": article.id, "article": article.text, "headline": headlines}
         words = list(map(settings.rules.lower_words, sentences))
         text = {"headline": headline, "sentences": sentences, "words": words, "cut": cut}
-        results.append(Pair(split, record, text, position(article)))
+        results.append(KeptPair(split, record, text, position(article)))
     return results
 
 
-def _sample(items: Iterable[Pair | Dropped], splits: set[str], most: int) -> Iterator[Pair | Dropped]:
+def _sample(items: Iterable[KeptPair | Dropped], splits: set[str], most: int) -> Iterator[KeptPair | Dropped]:
     """Keep, of each of `splits`, the `most` pairs with the highest hashes, in their input order."""
-    heaps: dict[str, list[tuple[float, int, Pair]]] = defaultdict(list)
+    heaps: dict[str, list[tuple[float, int, KeptPair]]] = defaultdict(list)
     for index, item in enumerate(items):
         if isinstance(item, Dropped) or item.split not in splits:
             yield item
@@ -124,3 +124,6 @@ def _refuse_empty(job: Job, tallies: dict[str, Tally]) -> None:
             strict = any(not reason.startswith("empty") for reason in tally.dropped) and job.settings.filter != "basic"
             remedy = "give more articles, or --filter basic" if strict else "each needs an article and a headline"
             raise UserError(f"{files}: nothing is left for the {split} split: {cause}; {remedy}")
+
+
+Pair = KeptPair  # Its released name.

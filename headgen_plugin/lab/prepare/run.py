@@ -22,7 +22,7 @@ from headgen_plugin.lab.prepare.encoder import adopt_encoder, encoder_identity, 
 from headgen_plugin.lab.prepare.job import UNSPLIT, Job
 from headgen_plugin.lab.prepare.records import write_records
 from headgen_plugin.lab.prepare.settings import DOC2VEC, Settings
-from headgen_plugin.lab.prepare.stages import Stages
+from headgen_plugin.lab.prepare.stages import PrepareStages
 from headgen_plugin.lab.prepare.style import learn_style
 from headgen_plugin.lab.prepare.subwords import learn_subwords
 from headgen_plugin.lab.prepare.vectors import infer_vectors
@@ -77,7 +77,7 @@ def prepare(
     described = {name: value for name, value in asdict(settings).items() if not (like and name in LEARNING_SETTINGS)}
     if is_english := settings.language == ENGLISH.code:
         del described["language"]
-    with workers(scheduler, jobs) as jobs, closing(Stages(StagedFolder(out, MANIFEST))) as stages:
+    with workers(scheduler, jobs) as jobs, closing(PrepareStages(StagedFolder(out, MANIFEST))) as stages:
         job = Job(sources, encoding, columns or Columns(), settings, like, jobs, stages.work)
         _run_stages(job, stages)
         stages.finish(
@@ -86,7 +86,7 @@ def prepare(
     return job.counts
 
 
-def _run_stages(job: Job, stages: Stages) -> None:
+def _run_stages(job: Job, stages: PrepareStages) -> None:
     settings, like = job.settings, job.like
     reading = [job.encoding, settings.mask_digits, settings.filter, settings.filter_test, settings.held_out]
     if settings.language != ENGLISH.code:  # English keeps the keys that its trained models are tied to.

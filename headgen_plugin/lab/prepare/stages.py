@@ -16,7 +16,7 @@ KEY_VERSION = 1
 """Raising it has every stage run again, which would part trained models from their data."""
 
 
-class Stages:
+class PrepareStages:
     """The stages of one run. A stage is taken from a killed run or from the finished directory if it can be."""
 
     def __init__(self, staged: StagedFolder) -> None:
@@ -91,3 +91,6 @@ def _share(source: Path, target: Path) -> None:
         target.hardlink_to(source)
     except OSError:  # The file system has no hard links.
         shutil.copyfile(source, target)
+
+
+Stages = PrepareStages  # Its released name.

@@ -27,7 +27,7 @@ def look_inside(system: System, chosen: Sequence[int]) -> dict[str, Any] | None:
     wanted = sorted({*chosen, *range(min(PCA_ARTICLES, len(system.headlines)))})
     articles = [Segmented(*row) for row in system.data.sentences(TEST)]
     inputs = system.data.inputs(TEST, wanted, network.extras)
-    requests = {index: Request("", articles[index], own) for index, own in zip(wanted, inputs, strict=True)}
+    requests = {index: Request("", articles[index], encoded) for index, encoded in zip(wanted, inputs, strict=True)}
     maps = (_heat_map(network, system, index, requests[index]) for index in chosen)
     return {"attention": list(filter(None, maps)), "pca": _pca(network, list(requests.values())[:PCA_ARTICLES])}
 

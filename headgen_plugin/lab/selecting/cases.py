@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from headgen_plugin.desk.stages.select.features import WINDOW, Sentence, sentence_of
+from headgen_plugin.desk.stages.select.features import WINDOW, SentenceFeatures, sentence_of
 from headgen_plugin.desk.text.languages import ENGLISH
 
 STOCK = Path(__file__).with_name("stock")
@@ -20,17 +20,17 @@ _LABELS = ("Topics:", "Tags:", "Filed under:", "Related topics:", "More on:", "C
 
 class Story(NamedTuple):
     texts: Sequence[str]
-    sentences: Sequence[Sentence]
+    sentences: Sequence[SentenceFeatures]
     key: int
 
 
-class Case(NamedTuple):
-    sentences: list[Sentence]
+class SelectionCase(NamedTuple):
+    sentences: list[SentenceFeatures]
     key: int
     furniture: list[bool]
 
 
-def closest(headline: str, sentences: Sequence[Sentence]) -> int | None:
+def closest(headline: str, sentences: Sequence[SentenceFeatures]) -> int | None:
     """The sentence with most of the headline's topics, or None if none has half of them.
 
     A later sentence must be well ahead of the first, since one more shared word is as often chance.
@@ -60,9 +60,9 @@ class CaseMaker:
         self._read = cache(lambda text: sentence_of(text, rows))
         self._split = cache(ENGLISH.sentences)
 
-    def case(self, story: Story) -> Case:
+    def case(self, story: Story) -> SelectionCase:
         if story.key:
-            return Case(list(story.sentences), story.key, [False] * len(story.sentences))
+            return SelectionCase(list(story.sentences), story.key, [False] * len(story.sentences))
         lead, body = self._lead(story), list(story.sentences[1:])
         furniture = self._furniture(story) if self._chance(0.3) else []
         delay = self._delay(story, body) if self._chance(0.45) else []
@@ -78,9 +78,9 @@ class CaseMaker:
         if self._chance(0.12):  # So that a written lead isn't the key merely because it is written.
             rest.insert(self.random.randint(0, len(rest)), (self._about(self._line("leads"), story, 3), False))
         marked = [*((each, True) for each in furniture), *((each, False) for each in (*delay, lead)), *rest]
-        return Case([each for each, _ in marked], len(furniture) + len(delay), [mark for _, mark in marked])
+        return SelectionCase([each for each, _ in marked], len(furniture) + len(delay), [mark for _, mark in marked])
 
-    def _lead(self, story: Story) -> Sentence:
+    def _lead(self, story: Story) -> SentenceFeatures:
         """The story's lead, at times without its day; or a written one, since the corpora are mostly politics."""
         lead = story.sentences[0]
         if self._chance(0.25):
@@ -91,9 +91,9 @@ class CaseMaker:
             return lead
         dropped = {*days, *(at - 1 for at in days if lead.rows[at - 1] == self.rows.get("on"))}
         kept = [at for at in range(len(lead.rows)) if at not in dropped]
-        return Sentence([lead.rows[at] for at in kept], [lead.shapes[at] for at in kept], lead.topics)
+        return SentenceFeatures([lead.rows[at] for at in kept], [lead.shapes[at] for at in kept], lead.topics)
 
-    def _delay(self, story: Story, body: list[Sentence]) -> list[Sentence]:
+    def _delay(self, story: Story, body: list[SentenceFeatures]) -> list[SentenceFeatures]:
         """What holds up the news. Sentences that are moved up are taken out of `body`."""
         delay = []
         for _ in range(self.random.choice((1, 1, 2, 2, 3))):
@@ -106,11 +106,11 @@ class CaseMaker:
                 delay.append(body.pop(self.random.randrange(2, len(body))))
         return delay
 
-    def _opening(self, story: Story) -> list[Sentence]:
+    def _opening(self, story: Story) -> list[SentenceFeatures]:
         texts = self._split(self._line("openings"))
         return [self._about(text, story, 3) for text in texts[: self.random.randint(1, 4)]]
 
-    def _furniture(self, story: Story) -> list[Sentence]:
+    def _furniture(self, story: Story) -> list[SentenceFeatures]:
         found = []
         for _ in range(self.random.choice((1, 1, 2, 3))):
             kind = self.random.random()
@@ -136,7 +136,7 @@ class CaseMaker:
         listed = self.random.choice((", ", ", ", " | ")).join(t.title() if self._chance(0.5) else t for t in topics)
         return f"{self.random.choice(_LABELS)} {listed}"
 
-    def _about(self, text: str, story: Story, most: int) -> Sentence:
+    def _about(self, text: str, story: Story, most: int) -> SentenceFeatures:
         """A written sentence that shares some topics with the story, as a real one would."""
         sentence = self._read(text)
         count = min(self.random.randint(0, most), len(sentence.topics) // 2)
@@ -151,3 +151,6 @@ class CaseMaker:
 
     def _chance(self, probability: float) -> bool:
         return self.random.random() < probability
+
+
+Case = SelectionCase  # Its released name.

@@ -8,14 +8,14 @@ from torch import Tensor, nn
 from torch.nn.functional import pad, relu
 from torch.nn.utils.rnn import pad_sequence
 
-from headgen_plugin.desk.stages.select.features import PLACES, RELATIONS, SHAPES, Sentence, relations
+from headgen_plugin.desk.stages.select.features import PLACES, RELATIONS, SHAPES, SentenceFeatures, relations
 
 WORD_DIM = 32
 HIDDEN_DIM = 48
 WORD_DROPOUT = 0.15
 
 
-class Network(nn.Module):
+class SelectorNetwork(nn.Module):
     """`vectors` [words + 1, dim] stay fixed, so that what is learned of a word holds for words like it."""
 
     def __init__(self, vectors: np.ndarray) -> None:
@@ -33,7 +33,7 @@ class Network(nn.Module):
         nn.init.normal_(self.shapes.weight, std=0.3)
         nn.init.zeros_(self.places.weight)
 
-    def forward(self, articles: Sequence[Sequence[Sentence]]) -> Tensor:
+    def forward(self, articles: Sequence[Sequence[SentenceFeatures]]) -> Tensor:
         """The logits of news and of furniture: [articles, most sentences, 2]."""
         vectors = self._vectors([sentence for article in articles for sentence in article])
         alone = relu(self.sentence(self.dropout(vectors)))
@@ -45,7 +45,7 @@ class Network(nn.Module):
         places = self.places(torch.arange(related.size(1)).clamp(max=PLACES - 1))
         return self.scores(relu(self.context(self.dropout(context)) + places))
 
-    def _vectors(self, sentences: Sequence[Sentence]) -> Tensor:
+    def _vectors(self, sentences: Sequence[SentenceFeatures]) -> Tensor:
         lengths = torch.tensor([len(sentence.rows) for sentence in sentences])
         starts = lengths.cumsum(0) - lengths
         rows = torch.from_numpy(np.array([row for sentence in sentences for row in sentence.rows]))
@@ -69,3 +69,6 @@ class Network(nn.Module):
 
 def _neighbours(rows: Tensor) -> tuple[Tensor, Tensor]:
     return pad(rows, (0, 0, 1, -1)), pad(rows, (0, 0, -1, 1))
+
+
+Network = SelectorNetwork  # Its released name.

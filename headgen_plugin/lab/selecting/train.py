@@ -16,8 +16,8 @@ from headgen_plugin.desk.stages.read import read
 from headgen_plugin.desk.stages.select.selector import FORMAT_VERSION, INDEX, WEIGHTS
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import StagedFolder, checksum, write_json
-from headgen_plugin.lab.selecting.cases import Case, CaseMaker, Story, story_of
-from headgen_plugin.lab.selecting.network import Network
+from headgen_plugin.lab.selecting.cases import CaseMaker, SelectionCase, Story, story_of
+from headgen_plugin.lab.selecting.network import SelectorNetwork
 
 BATCH_SIZE = 32
 logger = logging.getLogger(__name__)
@@ -34,9 +34,9 @@ def read_stories(path: Path, most: int, rows: Mapping[str, int]) -> list[Story]:
     return stories
 
 
-def train(stories: Sequence[Story], maker: CaseMaker, vectors: np.ndarray, epochs: int, seed: int) -> Network:
+def train(stories: Sequence[Story], maker: CaseMaker, vectors: np.ndarray, epochs: int, seed: int) -> SelectorNetwork:
     torch.manual_seed(seed)
-    network = Network(vectors)
+    network = SelectorNetwork(vectors)
     starts = range(0, len(stories), BATCH_SIZE)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.005, total_steps=epochs * len(starts), pct_start=0.1)
@@ -53,7 +53,7 @@ def train(stories: Sequence[Story], maker: CaseMaker, vectors: np.ndarray, epoch
     return network.eval()
 
 
-def _loss(network: Network, cases: Sequence[Case]) -> Tensor:
+def _loss(network: SelectorNetwork, cases: Sequence[SelectionCase]) -> Tensor:
     news, furniture = network([case.sentences for case in cases]).unbind(2)
     real = torch.arange(news.size(1)) < torch.tensor([[len(case.sentences)] for case in cases])
     marks = torch.tensor([mark for case in cases for mark in case.furniture], dtype=torch.float32)

@@ -28,11 +28,11 @@ def summarise(answers: Sequence[Answer]) -> dict[str, Any]:
         "articles": len({answer.article for answer in answers}),
         "systems": {
             system: {
-                question: _estimate([one for one in own if one.system == system]) for question, own in asked.items()
+                question: _estimate([one for one in given if one.system == system]) for question, given in asked.items()
             }
             for system in systems
         },
-        "agreement": {question: krippendorff_alpha(_units(own)) for question, own in asked.items()},
+        "agreement": {question: krippendorff_alpha(_units(given)) for question, given in asked.items()},
     }
 
 
@@ -48,10 +48,10 @@ def table(summary: dict[str, Any]) -> Table:
     rows = [
         [
             system,
-            *(_shown(own[question]) for question in QUESTIONS),
-            str(sum(one["answers"] for one in own.values() if one)),
+            *(_shown(estimates[question]) for question in QUESTIONS),
+            str(sum(one["answers"] for one in estimates.values() if one)),
         ]
-        for system, own in summary["systems"].items()
+        for system, estimates in summary["systems"].items()
     ]
     alphas = ", ".join(
         f"{name} {'n/a' if alpha is None else f'{alpha:.2f}'}" for name, alpha in summary["agreement"].items()
@@ -75,7 +75,7 @@ def write_csv(path: Path, answers: Sequence[Answer]) -> None:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["rater", "article", "system", "headline", *QUESTIONS])
-    writer.writerows(map(cell, [*names, *map(own.get, QUESTIONS)]) for (_, *names), own in scores.items())
+    writer.writerows(map(cell, [*names, *map(marks.get, QUESTIONS)]) for (_, *names), marks in scores.items())
     write_text(path, "\ufeff" + text.getvalue())  # Without the mark, Excel doesn't read UTF-8.
 
 

@@ -18,7 +18,7 @@ _MIN_FIT = 0.6
 _MARGIN = 2
 
 
-class Amount(NamedTuple):
+class AmountMention(NamedTuple):
     span: Span
     spellings: frozenset[str]
     values: tuple[float, ...]
@@ -26,12 +26,12 @@ class Amount(NamedTuple):
 
 
 @lru_cache(maxsize=2_000)
-def amounts(text: str) -> list[Amount]:
+def amounts(text: str) -> list[AmountMention]:
     found = []
     for number in find_numbers(text):
         _, start, end = number
         follows_a = text[max(0, start - 2) : start].lower() == "a "
-        found.append(Amount(Span(start, end), *_readings(text[start:end], follows_a), unit_of(number, text)))
+        found.append(AmountMention(Span(start, end), *_readings(text[start:end], follows_a), unit_of(number, text)))
     return found
 
 
@@ -62,23 +62,23 @@ def wrong_numbers(alignment: Alignment) -> Iterator[Finding]:
             yield Finding.of_number(headline.text, amount.span)
 
 
-def is_same(ours: Amount, theirs: Amount) -> bool:
+def is_same(ours: AmountMention, theirs: AmountMention) -> bool:
     if ours.unit and theirs.unit and ours.unit != theirs.unit:
         return False
     return not ours.spellings.isdisjoint(theirs.spellings) and (len(ours.values) != 2 or _is_same_pair(ours, theirs))
 
 
-def _is_same_pair(ours: Amount, theirs: Amount) -> bool:
+def _is_same_pair(ours: AmountMention, theirs: AmountMention) -> bool:
     """A score of 3-1 isn't one of 3-2."""
     return len(theirs.values) != 2 or set(ours.values) == set(theirs.values) or max(ours.values) >= 1000
 
 
-def _is_anywhere(alignment: Alignment, amount: Amount) -> bool:
+def _is_anywhere(alignment: Alignment, amount: AmountMention) -> bool:
     """Also in what wasn't read as a sentence, such as a dateline or the end of a very long article."""
     return any(is_same(amount, each) for each in amounts.__wrapped__(alignment.text))
 
 
-def _rounds(headline: Sentence, ours: Amount, theirs: Amount) -> bool:
+def _rounds(headline: Sentence, ours: AmountMention, theirs: AmountMention) -> bool:
     """Whether the headline's number is a fair way to put the article's: "over 100" or "hundreds" for 230."""
     written = headline.text[slice(*ours.span)].lower()
     if written in english.VAGUE_AMOUNTS:
@@ -101,7 +101,10 @@ def _digits(value: float) -> int:
 
 
 def _moved(
-    alignment: Alignment, amount: Amount, same: list[tuple[int, Amount]], others: list[tuple[int, Amount]]
+    alignment: Alignment,
+    amount: AmountMention,
+    same: list[tuple[int, AmountMention]],
+    others: list[tuple[int, AmountMention]],
 ) -> Iterator[Finding]:
     """Some other number of the article goes better with the words beside this one."""
     rivals = [(number, each) for number, each in others if each.unit == amount.unit and _is_quantity(each)]
@@ -109,7 +112,7 @@ def _moved(
         return
     ours = _company(alignment.headline, amount)
 
-    def company(number: int, each: Amount) -> dict[str, float]:
+    def company(number: int, each: AmountMention) -> dict[str, float]:
         return {} if alignment.shared[number].isdisjoint(ours) else _company(alignment.sentence(number), each)
 
     kept = [company(*pair) for pair in same]
@@ -124,7 +127,7 @@ def _moved(
         yield Finding("number_moved", amount.span, message, same[0][0])
 
 
-def _is_quantity(amount: Amount) -> bool:
+def _is_quantity(amount: AmountMention) -> bool:
     """Not a year, a score, an ordinal or part of a name."""
     is_year = not amount.unit and all(1800 <= value <= 2100 for value in amount.values)
     return (
@@ -132,11 +135,11 @@ def _is_quantity(amount: Amount) -> bool:
     )
 
 
-def _words_of(sentence: Sentence, amount: Amount) -> list[Word]:
+def _words_of(sentence: Sentence, amount: AmountMention) -> list[Word]:
     return [word for word in sentence.words if word.start < amount.span.end and amount.span.start < word.end]
 
 
-def _company(sentence: Sentence, amount: Amount) -> dict[str, float]:
+def _company(sentence: Sentence, amount: AmountMention) -> dict[str, float]:
     """The words that say what a number is of."""
     return sentence.company(_words_of(sentence, amount)[0], ignore=_is_measure)
 
@@ -145,7 +148,10 @@ def _is_measure(word: Word) -> bool:
     return word.is_number or word.low in english.MEASURES
 
 
-def _in_context(sentence: Sentence, amount: Amount) -> str:
+def _in_context(sentence: Sentence, amount: AmountMention) -> str:
     words = _words_of(sentence, amount)
     near = [*sentence.before(words[0], 3), *words, *sentence.after(words[-1], 3)]
     return sentence.quote([word for word in near if word.clause == words[0].clause], most=12)
+
+
+Amount = AmountMention  # Its released name.

@@ -8,7 +8,7 @@ from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.house.checking import check_in_style
 from headgen_plugin.desk.house.style import HouseStyle, StyleSource
 from headgen_plugin.desk.stages.check import words
-from headgen_plugin.desk.stages.check.finding import Outcome
+from headgen_plugin.desk.stages.check.finding import Assessment
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.read import Reading, read
 from headgen_plugin.desk.stages.results import Check, Problem
@@ -126,7 +126,7 @@ class Checker:
         return [_check(*pair, outcome) for pair, outcome in zip(pairs, outcomes, strict=True)]
 
 
-def _check(reading: Reading, headline: str, outcome: Outcome) -> Check:
+def _check(reading: Reading, headline: str, outcome: Assessment) -> Check:
     shown = {*outcome.evidence, *(finding.sentence for finding in outcome.findings if finding.sentence is not None)}
     evidence = [reading.spans[number] for number in sorted(shown)]
     problems = [Problem(finding.code, finding.span, finding.message) for finding in outcome.findings]

@@ -34,7 +34,7 @@ def span_of(*words: Word) -> Span:
     return Span(min(word.start for word in words), max(word.end for word in words))
 
 
-class Outcome(NamedTuple):
+class Assessment(NamedTuple):
     """What a checker makes of a headline."""
 
     verdict: Verdict
@@ -44,3 +44,6 @@ class Outcome(NamedTuple):
     alignment: Alignment | None = None
     """None if the headline couldn't be read as English beside its article."""
     support: float | None = None
+
+
+Outcome = Assessment  # Its released name.

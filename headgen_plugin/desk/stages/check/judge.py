@@ -13,7 +13,7 @@ import numpy as np
 
 from headgen_plugin.desk.stages.check.alignment import Alignment
 from headgen_plugin.desk.stages.check.claims import possible_accusation
-from headgen_plugin.desk.stages.check.finding import Finding, Outcome, span_of
+from headgen_plugin.desk.stages.check.finding import Assessment, Finding, span_of
 from headgen_plugin.desk.stages.check.outcomes import may_be_overtaken
 from headgen_plugin.desk.stages.check.passage import passage, wider_passage
 from headgen_plugin.desk.text.spans import Span
@@ -61,13 +61,13 @@ SUPPORTED, UNSUPPORTED = 0.7, 0.2
 """A headline is supported from the first `support` up, and unsupported below the second."""
 
 
-class Model(Protocol):
+class LanguageModel(Protocol):
     def count_tokens(self, text: str) -> int: ...
 
     def first_word_probabilities(self, prompts: Sequence[str], words: Sequence[str]) -> np.ndarray: ...
 
 
-class Answer(NamedTuple):
+class JudgeAnswer(NamedTuple):
     yes: float
     no: float
     question: Question
@@ -75,16 +75,16 @@ class Answer(NamedTuple):
 
 
 class Judge:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: LanguageModel) -> None:
         self.model = model
 
-    def judge(self, outcomes: Sequence[Outcome]) -> list[Outcome]:
+    def judge(self, outcomes: Sequence[Assessment]) -> list[Assessment]:
         """The `words` checker's outcomes, reconsidered. One that it couldn't read as English stays as it is."""
         readable = self.with_accusations([outcome for outcome in outcomes if outcome.alignment])
         weighed = map(_weighed, readable, self.answers(readable))
         return [next(weighed) if outcome.alignment else outcome for outcome in outcomes]
 
-    def with_accusations(self, outcomes: Sequence[Outcome]) -> list[Outcome]:
+    def with_accusations(self, outcomes: Sequence[Assessment]) -> list[Assessment]:
         """With a finding added where a headline drops an attribution, and the model takes it for an accusation."""
         open_ones = {at: each.alignment for at, each in enumerate(outcomes) if each.alignment and not _groups(each)}
         found = {at: finding for at, each in open_ones.items() if (finding := possible_accusation(each))}
@@ -92,7 +92,7 @@ class Judge:
         added = {at: [found[at]] for at, answer in answers.items() if answer.yes >= _ACCUSING}
         return [each._replace(findings=added.get(at, []) + each.findings) for at, each in enumerate(outcomes)]
 
-    def answers(self, outcomes: Sequence[Outcome]) -> list[Answer]:
+    def answers(self, outcomes: Sequence[Assessment]) -> list[JudgeAnswer]:
         """Up to two questions more are asked of a headline, unless the rules have already found a fault."""
         alignments = [outcome.alignment for outcome in outcomes if outcome.alignment]
         count = self.model.count_tokens
@@ -105,7 +105,7 @@ class Judge:
         answers |= {at: answer for at, answer in news.items() if answer.yes < min(_PASSING, answers[at].yes)}
         return list(answers.values())
 
-    def _ask(self, question: Question, cases: dict[int, tuple[Alignment, list[int]]]) -> dict[int, Answer]:
+    def _ask(self, question: Question, cases: dict[int, tuple[Alignment, list[int]]]) -> dict[int, JudgeAnswer]:
         prompts = [
             question.prompt.format(
                 passage=" ".join(alignment.reading.sentences[number] for number in numbers),
@@ -114,36 +114,36 @@ class Judge:
             for alignment, numbers in cases.values()
         ]
         rows = self.model.first_word_probabilities(prompts, question.first_words).tolist()
-        return {at: Answer(row[0], row[-1], question, cases[at][1]) for at, row in zip(cases, rows, strict=True)}
+        return {at: JudgeAnswer(row[0], row[-1], question, cases[at][1]) for at, row in zip(cases, rows, strict=True)}
 
 
-def _groups(outcome: Outcome) -> set[str]:
+def _groups(outcome: Assessment) -> set[str]:
     named = {name for name, codes in _GROUPS.items() if any(finding.code in codes for finding in outcome.findings)}
     return named | {"unseen" for finding in outcome.findings if finding.is_clear}
 
 
-def signs(outcome: Outcome, answer: Answer) -> dict[str, float]:
+def signs(outcome: Assessment, answer: JudgeAnswer) -> dict[str, float]:
     """What `WEIGHTS` weighs."""
     odds = (answer.yes + _FLOOR) / (1 - answer.yes + _FLOOR)
     return {"bias": 1, "answer": math.log(odds), **{name: float(name in _groups(outcome)) for name in _GROUPS}}
 
 
-def _weighed(outcome: Outcome, answer: Answer) -> Outcome:
+def _weighed(outcome: Assessment, answer: JudgeAnswer) -> Assessment:
     assert outcome.alignment
     score = sum(WEIGHTS[name] * value for name, value in signs(outcome, answer).items())
     support = round(1 / (1 + math.exp(-score)), 3)
     evidence = outcome.evidence or answer.passage
     if support >= SUPPORTED:
-        return Outcome("supported", [], evidence, outcome.alignment, support)
+        return Assessment("supported", [], evidence, outcome.alignment, support)
     findings = outcome.findings
     if all(finding.code == "article_cut" for finding in findings):
         findings = [_objection(outcome.alignment, answer), *findings]
-    return Outcome(
+    return Assessment(
         "unsupported" if support < UNSUPPORTED else "doubtful", findings, evidence, outcome.alignment, support
     )
 
 
-def _objection(alignment: Alignment, answer: Answer) -> Finding:
+def _objection(alignment: Alignment, answer: JudgeAnswer) -> Finding:
     """The model gives no reason, so this points at the words that the article lacks, if there are any."""
     whole = Span(0, len(alignment.headline.text))
     if answer.question is _IS_NEWS:
@@ -155,3 +155,7 @@ def _objection(alignment: Alignment, answer: Answer) -> Finding:
         return Finding("not_stated", whole, "The article has these words, but doesn't seem to say this with them.")
     listed = ", ".join(f"“{word.text}”" for word in lacking[:4])
     return Finding("not_stated", span_of(*lacking), f"The article doesn't seem to say this. It lacks {listed}.")
+
+
+Answer = JudgeAnswer  # Its released name.
+Model = LanguageModel  # Its released name.

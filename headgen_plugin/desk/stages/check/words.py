@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from headgen_plugin.desk.stages.check import amounts, claims, missing, outcomes, relations, stances
 from headgen_plugin.desk.stages.check.alignment import Alignment, plain_text
-from headgen_plugin.desk.stages.check.finding import Finding, Outcome
+from headgen_plugin.desk.stages.check.finding import Assessment, Finding
 from headgen_plugin.desk.stages.check.foreign import foreign_findings, has_latin_letters, looks_english
 from headgen_plugin.desk.stages.check.scopes import parse
 from headgen_plugin.desk.stages.read import Reading
@@ -40,18 +40,18 @@ _UNSURE |= {"unknown_language", "headline_too_long", "article_cut"}
 _COUNTED = {"number_not_in_article", "number_moved", "quote_not_in_article", "name_not_in_article"}
 
 
-def compare(reading: Reading, headline: str) -> Outcome:
+def compare(reading: Reading, headline: str) -> Assessment:
     if obstacle := _obstacle(reading, headline):
-        return Outcome(_verdict([obstacle]), [obstacle], [])
+        return Assessment(_verdict([obstacle]), [obstacle], [])
     if reading.language != ENGLISH or not (looks_english(reading.sentences) and has_latin_letters(headline)):
         found = list(foreign_findings(plain_text(reading), headline, reading.language))
-        return Outcome(_verdict(found), found, [])
+        return Assessment(_verdict(found), found, [])
     alignment = Alignment(reading, parse(headline))
     found = _distinct(finding for search in _SEARCHES for finding in search(alignment))
     if reading.cut and found:
         message = "The article is too long to be read whole, and its end may bear the headline out."
         found.append(Finding("article_cut", Span(0, len(headline)), message))
-    return Outcome(_verdict(found), found, alignment.covering, alignment)
+    return Assessment(_verdict(found), found, alignment.covering, alignment)
 
 
 def _obstacle(reading: Reading, headline: str) -> Finding | None:

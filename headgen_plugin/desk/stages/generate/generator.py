@@ -9,7 +9,7 @@ from headgen_plugin.desk.engine.interface import Engine, TooWide
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline, extended
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.generate.draft import Limits
-from headgen_plugin.desk.stages.generate.search import Search, Source
+from headgen_plugin.desk.stages.generate.search import Search, SearchArticle
 from headgen_plugin.desk.stages.generate.wording import Wording
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Passage, Pool
@@ -83,7 +83,7 @@ class Generator:
         wordings = [Wording(text, options, style.case, lexicon, fold, language) for text in texts]
         items = inputs or self._inputs(passages, articles)
         sources = [
-            Source(
+            SearchArticle(
                 each.reading.article.id, item, fold(text), item.tokens, limits=limits(each, wording) if limits else None
             )
             for each, item, text, wording in zip(passages, items, texts, wordings, strict=True)
@@ -96,7 +96,7 @@ class Generator:
     def _guesses_case(self, passage: Passage) -> bool:
         return self.pipeline.style.case is not None and lacks_case(" ".join(passage.news_first[: len(passage.numbers)]))
 
-    def _pools(self, sources: Sequence[Source[Input]], options: Options, effort: Effort) -> list[Pool]:
+    def _pools(self, sources: Sequence[SearchArticle[Input]], options: Options, effort: Effort) -> list[Pool]:
         # How wide a beam grows shows only in the search: a hard request ends with twenty times the rows of an easy one.
         with suppress(TooWide):
             return self.search.pools(sources, options, effort)

@@ -60,8 +60,8 @@ class Required(Guarantee):
         if self.last_stems.isdisjoint(draft.chunks[-1].stems):
             return True
         # A hypothesis that spelled the phrase by itself has a twin that took the offer, and would say it twice.
-        own = list(takewhile(lambda chunk: not chunk.phrase, reversed(draft.chunks)))
-        words = tuple(word for chunk in reversed(own) for word in chunk.stems)
+        spelled = list(takewhile(lambda chunk: not chunk.phrase, reversed(draft.chunks)))
+        words = tuple(word for chunk in reversed(spelled) for word in chunk.stems)
         return not any(contains(words, phrase) for phrase in self.stems)
 
     def owed(self, draft: Draft) -> int:

@@ -37,7 +37,7 @@ _MOST_LESS_CONFIDENT = 1.5  # Than the first candidate, in log-probability per t
 
 
 @dataclass(frozen=True)
-class Source(Generic[Input]):
+class SearchArticle(Generic[Input]):
     """One article, ready to be searched."""
 
     id: str
@@ -79,7 +79,7 @@ class Search(Generic[Input]):
     def common_words(self) -> WordList:
         return self.rules.common_words
 
-    def pools(self, sources: Sequence[Source[Input]], options: Options, effort: Effort = Effort()) -> list[Pool]:
+    def pools(self, sources: Sequence[SearchArticle[Input]], options: Options, effort: Effort = Effort()) -> list[Pool]:
         """One pool per source, in order, with the text as the model spelled it. They are searched as one batch."""
         jobs = [_Job(self, source, options, Meter(effort)) for source in sources]
         size = len(self.vocabulary.spellings)
@@ -130,7 +130,7 @@ def _unfinished(jobs: Iterable["_Job"]) -> list["_Job"]:
 class _Job:
     """One article on its way through the searches."""
 
-    def __init__(self, search: Search[Any], source: Source[Any], options: Options, meter: Meter) -> None:
+    def __init__(self, search: Search[Any], source: SearchArticle[Any], options: Options, meter: Meter) -> None:
         self.meter = meter
         self.search = search
         self.source = source
@@ -213,3 +213,6 @@ def _as_in_article(phrase: str, article: str) -> str:
     """A phrase that was typed in lower case, spelled as the article spells it, so that the model can copy it."""
     found = re.findall(rf"(?<!\w){re.escape(phrase)}(?!\w)", article, re.IGNORECASE) if phrase.islower() else []
     return phrase if not found or phrase in found else found[0]
+
+
+Source = SearchArticle  # Its released name.

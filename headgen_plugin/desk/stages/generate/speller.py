@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
@@ -129,15 +130,17 @@ class GroundedSpeller(FreeSpeller):
         number_terms |= {term[2:] for term in number_terms if term.startswith("0.")}
         self._negatives = sorted(phrase[1:].split()[0] for phrase in numbers.spellings if phrase[0] == "-")
         self._fractions = sorted(term[2:] for term in number_terms if term.startswith("0."))
-        self.own = WordList(spellings | words.inflected | number_terms, pieces)
+        self.from_article = WordList(spellings | words.inflected | number_terms, pieces)
+
+    own = property(attrgetter("from_article"), doc="Its released name.")
 
     def may_be_whole(self, chunk: str) -> bool:
-        return not chunk.isalpha() or (key := chunk.lower()) in self.common or key in self.own
+        return not chunk.isalpha() or (key := chunk.lower()) in self.common or key in self.from_article
 
     def endings(self, chunk: str) -> Iterator[str]:
         start = _open_term(chunk)
         if start:
-            yield from self.own.endings(start)
+            yield from self.from_article.endings(start)
             yield from self.common.endings(start)
         if chunk.endswith(("'", "’")):
             yield "s"
@@ -161,7 +164,7 @@ class GroundedSpeller(FreeSpeller):
             starts.add(" ")
             mask[self.pieces.starting(_MARKS)] = True
         for start in starts:
-            mask[self.own.tokens(start)] = mask[self.common.tokens(start)] = True
+            mask[self.from_article.tokens(start)] = mask[self.common.tokens(start)] = True
         return mask
 
     @cached_property

@@ -23,7 +23,7 @@ _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|\S")
 _PLAIN_MARKS = str.maketrans("“”„‘’–—", '"""\'\'--')
 
 
-class Sentence(NamedTuple):
+class SentenceFeatures(NamedTuple):
     rows: list[int]
     """Each token's row among the word vectors; 0 for an unknown one, as a name is."""
     shapes: list[int]
@@ -35,14 +35,14 @@ def tokens_of(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-def sentence_of(text: str, rows: Mapping[str, int]) -> Sentence:
+def sentence_of(text: str, rows: Mapping[str, int]) -> SentenceFeatures:
     """`rows` gives the row of each known word, in lower case."""
     # Copy in capitals would otherwise look like a menu.
     tokens = tokens_of(text.capitalize() if text.isupper() and text.endswith(".") else text) or ["."]
     if len(tokens) > MAX_TOKENS:
         tokens = tokens[: MAX_TOKENS - 12] + tokens[-12:]
     words, shapes, topics = zip(*map(_token, tokens), strict=True)
-    return Sentence([rows.get(word, 0) for word in words], list(shapes), frozenset(filter(None, topics)))
+    return SentenceFeatures([rows.get(word, 0) for word in words], list(shapes), frozenset(filter(None, topics)))
 
 
 @lru_cache(maxsize=50_000)
@@ -59,7 +59,7 @@ def _token(token: str) -> tuple[str, int, str]:
     return word, next((6 + at for at, ending in enumerate(ENDINGS) if word.endswith(ending)), 5), topic
 
 
-def relations(sentences: Sequence[Sentence]) -> np.ndarray:
+def relations(sentences: Sequence[SentenceFeatures]) -> np.ndarray:
     """[sentences, RELATIONS]. A lead brings in the topics that the next sentences go on about."""
     topics = [sentence.topics for sentence in sentences]
     table = []
@@ -81,3 +81,6 @@ def relations(sentences: Sequence[Sentence]) -> np.ndarray:
             ]
         )
     return np.array(table, dtype=np.float32)
+
+
+Sentence = SentenceFeatures  # Its released name.

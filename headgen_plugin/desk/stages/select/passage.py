@@ -9,7 +9,7 @@ from headgen_plugin.desk.inputs.pipeline import TextPipeline
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Passage
 from headgen_plugin.desk.stages.read import Reading
-from headgen_plugin.desk.stages.select.selector import Scores, Selector
+from headgen_plugin.desk.stages.select.selector import Selector, SentenceScores
 from headgen_plugin.desk.text.terms import contains, is_content, stems
 from headgen_plugin.errors import UserError
 
@@ -35,7 +35,7 @@ def select(reading: Reading, pipeline: TextPipeline, options: Options, selector:
     return Passage(reading, sorted(fitting(_wanted(reading, selector.scores(reading.sentences), options.require))))
 
 
-def key_sentence(scores: Scores) -> int:
+def key_sentence(scores: SentenceScores) -> int:
     """The place of the sentence that holds the news."""
     is_story = scores.furniture <= FURNITURE
     odds = scores.news * DECAY ** np.maximum(is_story.cumsum() - REACH, 0)
@@ -43,7 +43,7 @@ def key_sentence(scores: Scores) -> int:
     return int(odds.argmax())
 
 
-def _wanted(reading: Reading, scores: Scores, required: Sequence[str]) -> list[int]:
+def _wanted(reading: Reading, scores: SentenceScores, required: Sequence[str]) -> list[int]:
     """The sentences that the passage may hold, the most needed first.
 
     Models learn from articles that open with the news, and write about what they read first. So nothing comes before

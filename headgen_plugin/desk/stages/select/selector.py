@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file
 
-from headgen_plugin.desk.stages.select.features import PLACES, Sentence, relations, sentence_of
+from headgen_plugin.desk.stages.select.features import PLACES, SentenceFeatures, relations, sentence_of
 from headgen_plugin.files import read_versioned, verify
 
 FORMAT_VERSION = 1
@@ -17,7 +17,7 @@ WEIGHTS = "selector.safetensors"
 BUILT_IN = Path(__file__).parents[3] / "builtin" / "select"
 
 
-class Scores(NamedTuple):
+class SentenceScores(NamedTuple):
     """Two probabilities for each sentence of an article."""
 
     news: np.ndarray
@@ -40,7 +40,7 @@ class Selector:
         verify(folder, index["checksums"], [WEIGHTS], "install headgen again")
         return Selector(index["words"].split(), load_file(folder / WEIGHTS))
 
-    def scores(self, texts: Sequence[str]) -> Scores:
+    def scores(self, texts: Sequence[str]) -> SentenceScores:
         """For an article's sentences, of which there is at least one."""
         sentences = [sentence_of(text, self.rows) for text in texts]
         alone = _relu(self._layer("sentence", self._vectors(sentences)))
@@ -51,9 +51,9 @@ class Selector:
         places = self.weights["places.weight"][np.minimum(np.arange(len(texts)), PLACES - 1)]
         news, furniture = self._layer("scores", _relu(self._layer("context", context) + places)).T
         odds = np.exp(news - news.max())
-        return Scores(odds / odds.sum(), np.exp(-np.logaddexp(0, -furniture)))
+        return SentenceScores(odds / odds.sum(), np.exp(-np.logaddexp(0, -furniture)))
 
-    def _vectors(self, sentences: Sequence[Sentence]) -> np.ndarray:
+    def _vectors(self, sentences: Sequence[SentenceFeatures]) -> np.ndarray:
         """Each sentence's vector: the mean, the greatest and the first of its three-token phrases."""
         lengths = np.array([len(sentence.rows) for sentence in sentences])
         starts = np.cumsum(lengths) - lengths
@@ -77,3 +77,6 @@ def _neighbours(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The row before each row and the row after it, with zeros past the ends."""
     edge = np.zeros_like(rows[:1])
     return np.vstack([edge, rows[:-1]]), np.vstack([rows[1:], edge])
+
+
+Scores = SentenceScores  # Its released name.
