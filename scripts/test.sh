@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Install, then run the tests in parallel. Paths are relative to the repository's root.
-USAGE='test.sh [pytest arguments...]'
+# Install, then run the quick tests in parallel. Paths are relative to the repository's root.
+# --slow adds the rest, of which some download the pretrained models; -m 'not downloads' leaves those out.
+USAGE='test.sh [--slow] [pytest arguments...]'
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 

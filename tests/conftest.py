@@ -12,6 +12,7 @@ os.environ["HF_HUB_OFFLINE"] = os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
+USERS_CACHE = os.environ.get("HEADGEN_CACHE", "")
 SMALL_VECTORS = ("--vector-dim", 10, "--vector-epochs", 10, "--opening-tokens", 0)
 SLOW_FILES = {
     "test_runs",
@@ -25,8 +26,16 @@ SLOW_FILES = {
 }
 
 
-def pytest_collection_modifyitems(items):
-    """Slow files start first, so that no worker is left alone with one at the end."""
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow or downloads")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Choose the tier. Slow files start first, so that no worker is left alone with one at the end."""
+    if not config.getoption("slow"):
+        left_out = {item for item in items if any(map(item.get_closest_marker, ("slow", "downloads")))}
+        config.hook.pytest_deselected(items=list(left_out))
+        items[:] = [item for item in items if item not in left_out]
     items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
 
 
@@ -35,6 +44,17 @@ def empty_cache(tmp_path_factory):
     """No test sees the models that this user has fetched, so `auto` is always `fast` and `words`."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HEADGEN_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def real_models(request, empty_cache):
+    """A file marked `downloads` gets the network and the user's cache back, and so do the commands that it starts."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.node.get_closest_marker("downloads"):
+            patch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+            patch.delenv("HF_HUB_OFFLINE")
+            patch.setenv("HEADGEN_CACHE", USERS_CACHE)
         yield
 
 
