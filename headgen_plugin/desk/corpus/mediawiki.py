@@ -19,14 +19,26 @@ def matches(source: Source) -> bool:
     return xml_records.root(source) == "mediawiki"
 
 
+def is_english_wikinews(source: Source) -> bool:
+    return matches(source) and bool(_ENGLISH_WIKINEWS.search(xml_records.top(source)))
+
+
 def read(source: Source) -> Iterator[Article]:
     from headgen_plugin.desk.corpus.wikitext import story
 
-    published_only = bool(_ENGLISH_WIKINEWS.search(xml_records.top(source)))
     records = Records(source.columns, story)
+    for place, page in pages(source):
+        yield records.article(page, place)
+
+
+def pages(source: Source) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each article's place in the file, and its `id`, `title`, `timestamp` and `text`, which is still wiki markup."""
+    from headgen_plugin.desk.corpus.wikitext import without_comments
+
+    published_only = is_english_wikinews(source)
     for place, page in xml_records.records(source, "mediawiki/page", _TAGS):
         identifier, title, namespace, _, timestamp, model, text = (page.get(tag, "").strip() for tag in _TAGS)
         if namespace not in ("0", "") or model not in ("wikitext", "") or "redirect" in page or _REDIRECT.match(text):
             continue
-        if not published_only or _PUBLISHED.search(text):
-            yield records.article({"id": identifier, "title": title, "timestamp": timestamp, "text": text}, place)
+        if not published_only or _PUBLISHED.search(without_comments(text)):
+            yield place, {"id": identifier, "title": title, "timestamp": timestamp, "text": text}

@@ -12,6 +12,7 @@ from mwparserfromhell.wikicode import Wikicode
 from headgen_plugin.desk.corpus.libraries import blaming_file
 from headgen_plugin.errors import UserError
 
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _END = re.compile(
     r"\{\{\s*haveyoursay|^==+ *(?:sources?|references?|related (?:news|stories|articles|wikinews)|sister links|"
     r"external links?|see also|notes|further reading) *==",
@@ -20,7 +21,10 @@ _END = re.compile(
 _NOT_SHOWN = re.compile(r"(?i:file|image|media|category|cat)\s*:|[^:|]+:[^|]+\.(?i:jpe?g|png|svg|gif)$")
 _OTHER_LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)?:")
 _OTHER_WIKI = re.compile(r"^:?(?:(?:w|wikipedia|wikt|wiktionary|category):)*", re.IGNORECASE)
-_DROPPED_TAGS = ("ref", "references", "table", "gallery", "imagemap", "timeline", "dynamicpagelist", "inputbox", "math")
+_DROPPED_TAGS = (
+    *("ref", "references", "table", "gallery", "imagemap", "timeline", "dynamicpagelist", "inputbox", "math"),
+    *("mapframe", "maplink", "graph"),
+)
 _BREAKS = {"br": "\n", "li": "\n\n", "dd": "\n\n", "dt": "\n\n", "hr": "\n\n", "p": "\n\n", "blockquote": "\n\n"}
 # Templates that stand for words of the sentence. The others are boxes, notices and the date.
 _LAST_PARAMETER = ("w", "wikipedia", "wikt", "lang", "nowrap", "nobr", "small", "smallcaps", "sic")
@@ -33,7 +37,6 @@ _PAIRS = (
     (r"\{\{", r"\}\}"),
     (r"\[", r"\]"),
     (r"\{\|", r"\|\}"),
-    ("<!--", "-->"),
     ("<", ">"),
     (r"<(?!br|hr|li)\w+(?:\s[^<>]*)?(?<!/)>", "</"),
 )
@@ -42,7 +45,7 @@ _MAX_UNCLOSED = 200
 
 def story(wikitext: str, place: str) -> str:
     """The text above the list of sources, without pictures, tables, notes and subheadings."""
-    wikitext = _END.split(wikitext, maxsplit=1)[0]
+    wikitext = _END.split(without_comments(wikitext), maxsplit=1)[0]
     if any(_unclosed(wikitext, start, end) > _MAX_UNCLOSED for start, end in _PAIRS):
         raise UserError(
             f"{place}: over the limit of {_MAX_UNCLOSED} unclosed brackets or tags; mend or remove the page"
@@ -53,6 +56,11 @@ def story(wikitext: str, place: str) -> str:
     text = _STYLE.sub("", _POSSESSIVE_ITALIC.sub("'", text))
     lines = (" ".join(line.split()) for line in text.split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def without_comments(wikitext: str) -> str:
+    """As in MediaWiki, a comment that is never closed hides the rest of the page."""
+    return _COMMENT.sub("", wikitext)
 
 
 def _unclosed(wikitext: str, start: str, end: str) -> int:
@@ -91,6 +99,8 @@ def _template_text(template: nodes.Template) -> str:
     values = [_text(each.value).strip() for each in template.params if str(each.name).strip().isdigit()]
     if name in _LAST_PARAMETER:
         return next(filter(None, reversed(values)), "")
+    if name == "translated quote" and len(values) > 3:  # The language's code and name, the original, the translation.
+        return f'"{values[3]}"'
     if name in ("convert", "cvt"):
         return " ".join(values[: 4 if len(values) > 3 and values[1] in _RANGE else 2])
     return _FIXED.get(name, "")
