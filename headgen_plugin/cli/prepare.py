@@ -71,7 +71,7 @@ def prepare(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="doc2vec, a sentence-transformers model, or an .npz file of your own vectors.  [default: doc2vec]",
+            help="doc2vec, a sentence-transformers model, an .npz file of your vectors, or none.  [default: doc2vec]",
         ),
     ] = None,
     annotate: Annotated[

@@ -72,9 +72,10 @@ class Style:
 
 @dataclass(frozen=True)
 class OtherEncoder:
-    kind: Literal["sentence-transformers", "given"]
+    kind: Literal["sentence-transformers", "given", "none"]
     name: str
     dim: int
+    """The vectors' width; 0 if there are none."""
 
 
 class TextPipeline:
@@ -140,7 +141,8 @@ class TextPipeline:
     def input_files(self) -> tuple[str, ...]:
         if not self.other_encoder:
             return INPUT_FILES
-        return (RULES_FILE, SUBWORDS_FILE, ENCODER_FILE, *([] if self.takes_given_vectors else [ARCHIVE_FILE]))
+        archive = [ARCHIVE_FILE] if self.other_encoder.kind == "sentence-transformers" else []
+        return (RULES_FILE, SUBWORDS_FILE, ENCODER_FILE, *archive)
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -195,6 +197,8 @@ class TextPipeline:
         """Each article's sentence vectors, from any encoder."""
         if not self.other_encoder:
             return self.vectors([[self.rules.lower_words(sentence) for sentence in article] for article in articles])
+        if not self.vector_dim:
+            return [np.zeros((len(article), 0), dtype=np.float16) for article in articles]
         vectors = self.transformer.encode([self.rules.mask(sentence) for article in articles for sentence in article])
         return _by_article(vectors.reshape(-1, self.vector_dim), articles)
 

@@ -96,10 +96,13 @@ class T5Config:
     structure: dict[str, Any] | None = None
     """T5's own configuration, in a bundle that holds all of the weights and so needs no `pretrained`."""
     revision: str = flag("", "the commit of --pretrained on Hugging Face; the default is headgen's pin, or else main")
+    frozen_encoder: bool = flag(False, "adapt the decoder alone, which takes less than half the time and memory")
 
     def __post_init__(self) -> None:
         if self.lora_rank < 0 or self.sentence_limit < 0:
             raise UserError("--lora-rank and --sentence-limit must be at least 0")
+        if self.frozen_encoder and not (self.lora_rank or self.structure):
+            raise UserError("--lora-rank 0 trains the whole model; leave it out, or leave out --frozen-encoder")
         if not 0 <= self.dropout < 1:
             raise UserError("--dropout must be at least 0 and below 1")
         _check_splice_cost(self.splice_cost)

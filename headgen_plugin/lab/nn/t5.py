@@ -25,6 +25,8 @@ from headgen_plugin.lab.nn.length import LengthInput
 from headgen_plugin.lab.nn.network import Decoded, Network
 
 ADAPTED_LAYERS = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
+ADAPTED_DECODER = r"decoder\..*(SelfAttention\.[qkvo]|EncDecAttention\.[qo]|DenseReluDense\.w\w+)"
+"""The layers that read the headline. The keys and values of the article are left out, as they cost a row a subword."""
 _ARGUMENTS = inspect.signature(transformers.T5ForConditionalGeneration.forward).parameters
 CACHE = "cache" if "cache" in _ARGUMENTS else "past_key_values"
 """transformers renamed it within version 5, and T5 accepts any keyword, so the wrong name would go unnoticed."""
@@ -65,14 +67,13 @@ class T5Model(Network):
             if isinstance(module, transformers.activations.NewGELUActivation):
                 self.t5.set_submodule(name, nn.GELU("tanh"))  # The same function, in one pass instead of eight.
         width = self.t5.config.d_model
-        self.project = nn.Linear(pipeline.vector_dim, width)
+        self.project = nn.Linear(pipeline.vector_dim, width) if pipeline.vector_dim else None
         self.reads_vectors = config.sentence_limit > 0
         self.length = LengthInput(pipeline.subwords.widths, width) if config.length_input else None
         self.register_buffer("prompt", torch.tensor(pipeline.subwords.encode(config.prompt)).long(), persistent=False)
         if config.lora_rank:
-            lora = peft.LoraConfig(
-                r=config.lora_rank, lora_alpha=LORA_SCALE * config.lora_rank, target_modules=ADAPTED_LAYERS
-            )
+            layers = ADAPTED_DECODER if config.frozen_encoder else ADAPTED_LAYERS
+            lora = peft.LoraConfig(r=config.lora_rank, lora_alpha=LORA_SCALE * config.lora_rank, target_modules=layers)
             peft.inject_adapter_in_model(lora, self.t5)
             for module in self.t5.modules():
                 if isinstance(module, peft.tuners.lora.LoraLayer):
@@ -116,11 +117,12 @@ class T5Model(Network):
     def encoder_inputs(self, sources: Sources) -> tuple[Tensor, Tensor]:
         """The embedded prompt, opening and sentences [B, S, width], and their mask."""
         tokens = torch.cat([self.prompt.expand(len(sources.tokens), -1), sources.tokens], dim=1)
-        kept = slice(self.config.sentence_limit)
-        vectors = functional.normalize(sources.vectors[:, kept].float(), dim=2) * sources.vectors.size(2) ** 0.5
-        words = self.t5.shared(tokens - SHIFT)
-        inputs = torch.cat([words, self.project(vectors.to(words.dtype)).to(words.dtype) * INPUT_SCALE], dim=1)
-        mask = torch.cat([tokens != PAD, sources.sentence_mask[:, kept]], dim=1)
+        inputs, mask = self.t5.shared(tokens - SHIFT), tokens != PAD
+        if self.project:
+            kept = slice(self.config.sentence_limit)
+            vectors = functional.normalize(sources.vectors[:, kept].float(), dim=2) * sources.vectors.size(2) ** 0.5
+            inputs = torch.cat([inputs, self.project(vectors.to(inputs.dtype)).to(inputs.dtype) * INPUT_SCALE], dim=1)
+            mask = torch.cat([mask, sources.sentence_mask[:, kept]], dim=1)
         # T5's positions are relative, so the words' padding must not lie between them and the sentences.
         order = torch.argsort(~mask, dim=1, stable=True)[:, : int(mask.sum(1).max())]
         return take(inputs, order), mask.gather(1, order)

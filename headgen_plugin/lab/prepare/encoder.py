@@ -11,19 +11,23 @@ from headgen_plugin.desk.inputs.pipeline import ENCODER_FILE, OtherEncoder
 from headgen_plugin.desk.vectors import transformer
 from headgen_plugin.files import checksum, write_json
 from headgen_plugin.lab.prepare.job import Job
-from headgen_plugin.lab.prepare.settings import Settings
+from headgen_plugin.lab.prepare.settings import NO_ENCODER, Settings
 from headgen_plugin.lab.vectors.given import GivenVectors
 
 
 def encoder_identity(settings: Settings) -> object:
     """What tells one encoder other than Doc2Vec from another. It fails at once if there is no such encoder."""
+    if settings.encoder == NO_ENCODER:
+        return NO_ENCODER
     if path := settings.given_vectors:
         return [GivenVectors(path).dim, checksum(path), path.stat().st_mtime_ns]
     return {name: checksum(path) for name, path in transformer.model_files(settings.encoder).items()}
 
 
 def adopt_encoder(job: Job, out: Path) -> None:
-    if path := job.settings.given_vectors:
+    if job.settings.encoder == NO_ENCODER:
+        described = OtherEncoder("none", "--encoder none", 0)
+    elif path := job.settings.given_vectors:
         described = OtherEncoder("given", path.name, GivenVectors(path).dim)
     else:
         model = job.settings.encoder

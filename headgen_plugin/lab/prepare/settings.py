@@ -11,7 +11,7 @@ from headgen_plugin.desk.text.segmenting import TextRules
 from headgen_plugin.errors import UserError
 from headgen_plugin.lab.vectors.given import SUFFIX
 
-DOC2VEC = "doc2vec"
+DOC2VEC, NO_ENCODER = "doc2vec", "none"
 # Their characters alone would fill a small vocabulary.
 _LEAST_VOCAB_SIZES = {"zh": 8000, "ja": 8000, "ko": 8000}
 
@@ -34,7 +34,7 @@ class Settings:
     pretrained: str | None = None
     """The T5 model whose subwords to use instead of learning new ones."""
     encoder: str = DOC2VEC
-    """Or a sentence-transformers model, or an .npz file of precomputed vectors."""
+    """Or a sentence-transformers model, an .npz file of precomputed vectors, or NO_ENCODER."""
     whole_words: bool = False
     annotate: bool = False
     """Whether to store the opening's tags and facts."""
