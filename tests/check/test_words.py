@@ -26,6 +26,8 @@ def faults(article, headline):
         ("The mayor will not resign.", "Mayor resigns", "negation_dropped", "resigns"),
         ("It rained.\n\nThe mayor hasn’t yet resigned.", "Mayor to step down", "negation_dropped", "step down"),
         ("The council declined to approve a rent cap.", "Council passes rent cap", "negation_dropped", "passes"),
+        ("The council declined on Monday to approve a cap.", "Council passes cap", "negation_dropped", "passes"),
+        ("Rovers threatened last night to sack their coach.", "Rovers sack coach", "possibility_as_fact", "sack"),
         ("There is no evidence that Hatcher took bribes.", "Hatcher took bribes", "negation_dropped", "took"),
         ("A plan to close three libraries was rejected.", "Libraries to shut", "negation_dropped", "shut"),
         ("The mayor resigned. No date is set.", "Mayor will not resign", "negation_added", "not resign"),

@@ -8,12 +8,13 @@ from itertools import dropwhile
 
 from headgen_plugin.desk.stages.check import english
 from headgen_plugin.desk.stages.check.english import Stance
-from headgen_plugin.desk.text.english import FUNCTION_WORDS, IRREGULAR_VERBS
+from headgen_plugin.desk.text.english import FUNCTION_WORDS, IRREGULAR_VERBS, TIME_WORDS
 from headgen_plugin.desk.text.numbers import is_number
 from headgen_plugin.desk.text.terms import TERM, fold, root, without_possessive
 
 _STRONG_GAP = re.compile(r"[;:—–]|\s-+\s")
 _WEAK_GAP = re.compile(r"[,()]")
+_WHEN = TIME_WORDS | {"on", "this", "late", "again", "morning", "afternoon", "evening", "night", "week", "month"}
 _BASE_FORMS = english.IRREGULAR | english.PLURALS
 
 
@@ -164,9 +165,22 @@ def split(text: str) -> Sentence:
             if phrase in _PHRASES:
                 words[-1] = phrase
                 continue
+        if match[0] == "to":
+            _join_across_time(words)
         words.append(_word(text, start, end))
     _place(text, words)
     return Sentence(text, words)
+
+
+def _join_across_time(words: list[Word]) -> None:
+    """Read "refused" as "refused to" in "refused on Monday to", where `words` end before the "to"."""
+    at = len(words) - 1
+    while at > 0 and words[at].low in _WHEN:
+        at -= 1
+    if 0 <= at < len(words) - 1:
+        verb = words[at]
+        if (phrase := Word(verb.text, verb.start, verb.end, *_facts(f"{verb.text} to"))) in _PHRASES:
+            words[at] = phrase
 
 
 def _word(text: str, start: int, end: int) -> Word:

@@ -12,7 +12,7 @@ from headgen_plugin.desk.stages.results import Verdict
 from headgen_plugin.desk.text.languages import ENGLISH
 from headgen_plugin.desk.text.spans import Span
 
-VERSION = 1
+VERSION = 2
 """Raised by any change that can move a verdict, so that a bulk run doesn't resume under other rules."""
 MAX_HEADLINE_CHARS = 500
 
