@@ -93,10 +93,12 @@ def _fit_workers(args: Namespace) -> None:
 
 
 def _structure(args: Namespace) -> dict[str, Any]:
-    if not getattr(args, "from_bundle", None):
-        path = restored_checkpoint(args) if hasattr(args, "max_update") else None  # Only fairseq-train resumes.
-        if path and (stored := Checkpoint(path).args)["arch"] == args.arch:
-            return asdict(read_config(args.arch, stored))  # Today's defaults may not be those that it began with.
+    path = restored_checkpoint(args) if hasattr(args, "max_update") else None  # Only fairseq-train resumes.
+    stored, start = Checkpoint(path).args if path else {}, getattr(args, "from_bundle", None)
+    if stored.get("arch") == args.arch and start in (None, stored.get("from_bundle")):
+        # Today's defaults and built-in models may not be those that it began with.
+        return asdict(read_config(args.arch, stored)) | {"select": stored.get("select", False)}
+    if not start:
         return asdict(ARCHITECTURES[args.arch].config)
     bundle = Bundle(args.from_bundle)
     if bundle.arch != args.arch:

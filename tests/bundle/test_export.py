@@ -184,7 +184,7 @@ def test_a_cut_or_missing_file_is_named(name, bundle):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format_version": 4, "checksums": None}, "has format version 4 and this headgen reads up to 3; upgrade"),
+        ({"format_version": 5, "checksums": None}, "has format version 5 and this headgen reads up to 4; upgrade"),
         ({"arch": "of_the_future"}, "no architecture of_the_future; install the package that adds it, or upgrade"),
         ({"checksums": []}, "is damaged: it has no checksums"),
         ({"config": {"hidden_dim": "wide"}}, "has a config that this headgen can't build"),
@@ -199,8 +199,8 @@ def test_an_index_that_this_release_cannot_follow_is_refused(changes, message, b
 
 
 def test_a_newer_data_directory_is_refused(tmp_path):
-    (tmp_path / "manifest.json").write_text('{"format_version": 4}')
-    with pytest.raises(UserError, match="has format version 4"):
+    (tmp_path / "manifest.json").write_text('{"format_version": 5}')
+    with pytest.raises(UserError, match="has format version 5"):
         export([CHECKPOINT], tmp_path, tmp_path / "out")
 
 

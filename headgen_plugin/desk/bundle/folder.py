@@ -10,7 +10,7 @@ from headgen_plugin.desk.stages.select import selector
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import checksum, fingerprint, read_versioned, verify
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 INDEX = "bundle.json"
 WEIGHTS = "model.safetensors"
 GRAPH_FILES = ("encode.onnx", "step.onnx")

@@ -130,6 +130,13 @@ class TextPipeline:
     def takes_given_vectors(self) -> bool:
         return self.other_encoder is not None and self.other_encoder.kind == "given"
 
+    def require_vectors(self, remedy: str) -> None:
+        if not self.vector_dim:
+            raise UserError(
+                f"this model reads sentence vectors, and {self.folder} was made with none; {remedy}, "
+                "or run headgen prepare without --encoder none and --like best"
+            )
+
     def require_encoder(self) -> None:
         if self.takes_given_vectors:
             raise UserError(
@@ -169,13 +176,14 @@ class TextPipeline:
     def fingerprint(self) -> str:
         return fingerprint([checksum(self.folder / name) for name in self.input_files])
 
-    def inputs(self, articles: Sequence[Sequence[str]], with_vectors: bool = True) -> list[ModelInput]:
-        """The model's input for each article, given as its sentences."""
+    def inputs(
+        self, articles: Sequence[Sequence[str]], with_vectors: bool = True, passage_sizes: Sequence[int] | None = None
+    ) -> list[ModelInput]:
+        """The model's input for each article, given as its sentences. The word encoder stops at `passage_sizes`."""
         none = [np.zeros((0, self.vector_dim), dtype=np.float16)] * len(articles)
         vectors = self.sentence_vectors(articles) if with_vectors else none
-        return [
-            ModelInput([*self.opening(article), END], rows) for article, rows in zip(articles, vectors, strict=True)
-        ]
+        found = zip(articles, passage_sizes or map(len, articles), vectors, strict=True)
+        return [ModelInput([*self.opening(article[:size]), END], rows) for article, size, rows in found]
 
     def extras(
         self, sentences: Sequence[str], kinds: Collection[Extra], parses: Sequence[Parse] = ()

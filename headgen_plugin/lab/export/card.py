@@ -18,7 +18,7 @@ Write headlines with it: `headgen write ARTICLE.txt --model THIS_FOLDER`.
 | Stored weights | {weights:,} |
 | Training | {updates:,} updates{articles}{averaged} |
 | Subwords | {subwords:,} |
-| Sentence vectors | {encoder}, {dim} dimensions |
+| Sentence vectors | {vectors} |
 
 ## Data, licence and scores
 
@@ -34,6 +34,7 @@ editor read each headline.
 
 def model_card(checkpoints: Sequence[Checkpoint], data: DataDirectory, weights: Mapping[str, Tensor]) -> str:
     has_training_set = "train" in data.manifest["counts"]
+    other, dim = data.pipeline.other_encoder, data.pipeline.vector_dim
     return TEMPLATE.format(
         arch=checkpoints[0].args["arch"],
         weights=sum(tensor.numel() for tensor in weights.values()),
@@ -41,6 +42,5 @@ def model_card(checkpoints: Sequence[Checkpoint], data: DataDirectory, weights: 
         articles=f" on {data.size('train'):,} articles" if has_training_set else "",
         averaged=f"; the mean of {len(checkpoints)} checkpoints" if len(checkpoints) > 1 else "",
         subwords=len(data.pipeline.subwords),
-        encoder=other.name if (other := data.pipeline.other_encoder) else "Doc2Vec",
-        dim=data.pipeline.vector_dim,
+        vectors=f"{other.name if other else 'Doc2Vec'}, {dim} dimensions" if dim else "None",
     )

@@ -9,6 +9,7 @@ from headgen_plugin.desk.inputs.pipeline import TextPipeline
 from headgen_plugin.errors import UserError
 from headgen_plugin.lab.nn.architectures import find_architecture
 from headgen_plugin.lab.nn.config import Config, InputSizes, ModelConfig
+from headgen_plugin.lab.nn.encoders import ENCODERS
 from headgen_plugin.lab.nn.model import HeadlineModel
 from headgen_plugin.lab.nn.network import Network
 from headgen_plugin.lab.stock.pipeline import StockPipeline
@@ -26,7 +27,11 @@ def build_network(config: Config, pipeline: TextPipeline) -> Network:
     if isinstance(config, ModelConfig):
         if config.word_vectors == "doc2vec":
             pipeline.require_doc2vec()
+        if ENCODERS[config.encoder].reads_vectors:
+            pipeline.require_vectors("choose another --arch")
         return HeadlineModel(config, InputSizes.of(pipeline))
+    if config.sentence_limit:
+        pipeline.require_vectors("add --sentence-limit 0")
     require_t5_extra()
     from headgen_plugin.lab.nn.t5 import T5Model
 

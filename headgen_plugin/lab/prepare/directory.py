@@ -13,9 +13,10 @@ from headgen_plugin.errors import UserError
 from headgen_plugin.files import read_versioned, verify
 from headgen_plugin.lab.vectors.store import VectorStore, store_files
 
-FORMAT_VERSION = 3
-ENGLISH_FORMAT_VERSION = 2
-"""Version 3 adds only the language, so an English directory stays one that earlier releases can read."""
+FORMAT_VERSION = 4
+LANGUAGE_FORMAT_VERSION, ENGLISH_FORMAT_VERSION = 3, 2
+"""Version 3 adds the language, and 4 a pipeline without sentence vectors. A directory gets the first that can hold it,
+so that earlier releases can read it."""
 MANIFEST = "manifest.json"
 SOURCE, TARGET = "article", "headline"
 """The two "languages" in the names of fairseq's files."""

@@ -17,7 +17,12 @@ from headgen_plugin.files import StagedFolder, checksum
 from headgen_plugin.lab.prepare import extras
 from headgen_plugin.lab.prepare.binarize import binarize
 from headgen_plugin.lab.prepare.cluster import workers
-from headgen_plugin.lab.prepare.directory import ENGLISH_FORMAT_VERSION, FORMAT_VERSION, MANIFEST
+from headgen_plugin.lab.prepare.directory import (
+    ENGLISH_FORMAT_VERSION,
+    FORMAT_VERSION,
+    LANGUAGE_FORMAT_VERSION,
+    MANIFEST,
+)
 from headgen_plugin.lab.prepare.encoder import adopt_encoder, encoder_identity, train_encoder
 from headgen_plugin.lab.prepare.job import UNSPLIT, Job
 from headgen_plugin.lab.prepare.records import write_records
@@ -75,15 +80,19 @@ def prepare(
     if like:
         settings = replace(settings, **asdict(like.rules), filter_test=False)
     described = {name: value for name, value in asdict(settings).items() if not (like and name in LEARNING_SETTINGS)}
-    if is_english := settings.language == ENGLISH.code:
+    if settings.language == ENGLISH.code:
         del described["language"]
     with workers(scheduler, jobs) as jobs, closing(PrepareStages(StagedFolder(out, MANIFEST))) as stages:
         job = Job(sources, encoding, columns or Columns(), settings, like, jobs, stages.work)
         _run_stages(job, stages)
-        stages.finish(
-            {"settings": described, "counts": job.counts}, ENGLISH_FORMAT_VERSION if is_english else FORMAT_VERSION
-        )
+        stages.finish({"settings": described, "counts": job.counts}, _format_version(TextPipeline(job.work)))
     return job.counts
+
+
+def _format_version(pipeline: TextPipeline) -> int:
+    if not pipeline.vector_dim:
+        return FORMAT_VERSION
+    return ENGLISH_FORMAT_VERSION if pipeline.language == ENGLISH else LANGUAGE_FORMAT_VERSION
 
 
 def _run_stages(job: Job, stages: PrepareStages) -> None:

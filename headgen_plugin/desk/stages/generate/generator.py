@@ -13,7 +13,7 @@ from headgen_plugin.desk.stages.generate.search import Search, SearchArticle
 from headgen_plugin.desk.stages.generate.wording import Wording
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Passage, Pool
-from headgen_plugin.desk.text.subwords import END, WORD_START
+from headgen_plugin.desk.text.subwords import WORD_START
 from headgen_plugin.desk.text.true_case import lacks_case
 from headgen_plugin.errors import UserError
 
@@ -52,13 +52,14 @@ class Generator:
         return {word.lower(): word for word in sorted(words) if len(word) > 1}
 
     def _inputs(self, passages: Sequence[Passage], articles: Sequence[Sequence[str]]) -> list[Input]:
-        inputs, read = [], self.pipeline.inputs(articles, self.engine.reads_vectors)
+        sizes = [len(passage.numbers) for passage in passages]
+        inputs, read = [], self.pipeline.inputs(articles, self.engine.reads_vectors, sizes)
         for passage, sentences, item in zip(passages, articles, read, strict=True):
-            count = len(passage.numbers)
             # A corpus's own parses are of its opening.
-            parses = passage.reading.article.parses if list(passage.numbers) == list(range(count)) else ()
-            words = item._replace(tokens=[*self.pipeline.opening(sentences[:count]), END])
-            inputs.append(extended(words, self.pipeline.extras(sentences, self.engine.extras, parses)))
+            parses = (
+                passage.reading.article.parses if list(passage.numbers) == list(range(len(passage.numbers))) else ()
+            )
+            inputs.append(extended(item, self.pipeline.extras(sentences, self.engine.extras, parses)))
         return inputs
 
     def generate(
