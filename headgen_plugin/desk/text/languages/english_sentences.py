@@ -1,4 +1,4 @@
-"""An English paragraph's sentences: sentencex proposes the breaks, and rules for news strike some out."""
+"""An English paragraph's sentences: sentencex proposes the breaks, and rules for news correct them."""
 
 import re
 from collections.abc import Iterator
@@ -16,6 +16,10 @@ _SHORT_QUOTATION = re.compile(r"""(?<![^\s(])(?:["“]|``)[^\s"“”][^"“”]
 # Abbreviations that lead into a name or a number, and that sentencex lets end a sentence.
 _BEFORE_NAME = re.compile(r"(?:Ms|Ald|Atty|Cdr|Cllr|Const|Dep|Ft|Gens|Govs|Lcpl|Secy|approx|\w+\.?-(?:Gen|Col|Gov))\.")
 _BEFORE_NUMBER = re.compile(r"(?:Ch|Prop|Rte|Vol|est)\.")
+# Whole words that sentencex takes for abbreviations. Before a number they may be, as in "no. 5" and "art. IV".
+_NO_ABBREVIATION = re.compile(
+    r"(?<![\w.])(?:[Mm]ay|me|no|art|con|[Ff]ed|fig|ill|miss|ore|OK|ID|SEC)(?=\. \(?(?![IVX]{2})[A-Z])"
+)
 # These may end a sentence too, so the next word decides: "the B.C. Liberals", but "in B.C. The".
 _EITHER = re.compile(r"(?:B\.C|Md|Mass|Wash|Ph\.D)\.")
 _OPENER = re.compile(
@@ -32,7 +36,7 @@ _LOOK_AHEAD = 5
 
 
 def split_paragraph(paragraph: str) -> list[str]:
-    """Breaks fall only on spaces, so the sentences joined by spaces are the paragraph."""
+    """A paragraph's sentences. Breaks fall only on spaces, so the sentences joined by spaces are the paragraph."""
     words = paragraph.split(" ")
     quoted = _inside_short_quotations(paragraph)
     has_case = not paragraph.islower()
@@ -55,8 +59,9 @@ def _proposed_breaks(words: list[str]) -> Iterator[int]:
     one stray mark or apostrophe would shift every later break.
     """
     shown = [(index, bare) for index, word in enumerate(words) if (bare := word.translate(_WITHOUT_QUOTES))]
+    text = _NO_ABBREVIATION.sub("word", " ".join(bare for _, bare in shown))
     passed = 0
-    for piece in sentencex.segment("en", " ".join(bare for _, bare in shown)):
+    for piece in sentencex.segment("en", text):
         passed += piece.count(" ")
         if piece.endswith(" "):
             at = shown[passed - 1][0] + 1
