@@ -1,22 +1,18 @@
 """`headgen check`."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from headgen_plugin.cli.reading import ArticleColumn, Encoding, HeadlineColumn, IdColumn
-from headgen_plugin.cli.write import Device, Jobs, Keyword, Scheduler, Slots, Style
+from headgen_plugin.cli.write import Device, Files, Jobs, Keyword, Out, OutFormat, Overwrite, Scheduler, Slots, Style
 from headgen_plugin.desk.corpus.columns import Columns
 from headgen_plugin.desk.house.style import HouseStyle
-from headgen_plugin.desk.output.formats import Format
 
 
 def check(
-    files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE", help="Files or folders; - or none is standard input.")
-    ] = None,
+    files: Files = None,
     headline: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Check this, in place of each record's own headline.")
     ] = None,
@@ -24,12 +20,9 @@ def check(
         Literal["auto", "words", "model"], typer.Option(help="auto is model once `headgen fetch best` has been run.")
     ] = "auto",
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if any headline isn't supported.")] = False,
-    format: Annotated[Format | None, typer.Option(help="[default: text, or as the name of --out ends]")] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Write a file that keeps the input's columns. Repeat the command to resume."),
-    ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace --out, or another unfinished run.")] = False,
+    format: OutFormat = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     model: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="The T5 that the model checker asks. [default: google/flan-t5-large]"),

@@ -1,4 +1,8 @@
-"""`headgen write`."""
+"""`headgen write`, and the options that `check` and `serve` share with it.
+
+The command only describes a `WriteJob`. The job reads files into articles (desk/corpus), hands batches of them to a
+`Headliner`, which takes each through the five stages (desk/stages/writer.py), and lays out the results (desk/output).
+"""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,6 +16,15 @@ from headgen_plugin.desk.output.formats import Format
 from headgen_plugin.desk.stages.options import Case, Options
 from headgen_plugin.errors import UserError
 
+Files = Annotated[
+    list[Path] | None, typer.Argument(metavar="FILE", help="Files or folders; - or none is standard input.")
+]
+OutFormat = Annotated[Format | None, typer.Option(help="[default: text, or as the name of --out ends]")]
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Write a file that keeps the input's columns. Repeat the command to resume."),
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace --out, or another unfinished run.")]
 Model = Annotated[
     str, typer.Option(metavar="auto|fast|best|BUNDLE", help="auto is best once that is fetched, and until then fast.")
 ]
@@ -36,9 +49,7 @@ Scheduler = Annotated[
 
 
 def write(
-    files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE", help="Files or folders; - or none is standard input.")
-    ] = None,
+    files: Files = None,
     model: Model = "auto",
     max_chars: Annotated[int | None, typer.Option(metavar="N", help="The most characters in a headline.")] = None,
     min_chars: Annotated[int | None, typer.Option(metavar="N", help="The fewest characters in a headline.")] = None,
@@ -46,12 +57,9 @@ def write(
     require: Annotated[list[str] | None, typer.Option(metavar="PHRASE", help="Must occur. Repeat for more.")] = None,
     ban: Annotated[list[str] | None, typer.Option(metavar="WORD", help="Must not occur. Repeat for more.")] = None,
     case: Annotated[Case, typer.Option(help="Letter case; model follows its training headlines.")] = Options.case,
-    format: Annotated[Format | None, typer.Option(help="[default: text, or as the name of --out ends]")] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Write a file that keeps the input's columns. Repeat the command to resume."),
-    ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace --out, or another unfinished run.")] = False,
+    format: OutFormat = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     grounding: Annotated[bool, typer.Option(help="Take names and numbers only from the article.")] = Options.grounding,
     well_formed: Annotated[
         bool, typer.Option(help="Allow no repetition, dangling word or unbalanced mark.")

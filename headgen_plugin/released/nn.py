@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from headgen_plugin.desk.engine.interface import PROBABILITY_FLOOR
 from headgen_plugin.lab.nn.batch import Encoded
-from headgen_plugin.lab.nn.copying import PROBABILITY_FLOOR
 from headgen_plugin.lab.nn.gru import gru_update as gru_update
 
 Product = Callable[[Tensor], Tensor]

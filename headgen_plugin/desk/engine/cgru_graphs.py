@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from headgen_plugin.desk.engine.graph import Graph, Stored, Value, quantize_matrix
+from headgen_plugin.desk.engine.interface import PROBABILITY_FLOOR
 from headgen_plugin.desk.engine.length import PERIODS
 from headgen_plugin.desk.engine.session import Graphs
 
-PROBABILITY_FLOOR = 1e-12
 Weights = Mapping[str, np.ndarray | Stored]
 
 

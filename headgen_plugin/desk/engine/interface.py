@@ -10,6 +10,8 @@ import numpy as np
 from headgen_plugin.desk.inputs.extras import Extra
 from headgen_plugin.desk.inputs.pipeline import Input
 
+PROBABILITY_FLOOR = 1e-12
+"""The least probability that a copying model gives a subword, under either engine, so that its log is finite."""
 _PAUSE: ContextVar[Callable[[], None]] = ContextVar("pause", default=lambda: None)
 
 

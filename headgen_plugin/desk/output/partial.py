@@ -5,13 +5,13 @@ import os
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from headgen_plugin.errors import UserError
+from headgen_plugin.errors import UserError, explaining_os_errors
 from headgen_plugin.files import BLOCK, check_version, write_json
 
 FORMAT_VERSION = 2
@@ -115,14 +115,8 @@ class PartialFile:
             self.path.unlink(missing_ok=True)
             self._progress.unlink(missing_ok=True)
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise UserError(
-                f"can't write {self.path} ({error.strerror}); mend that, and repeat the command to resume"
-            ) from error
+    def _writing(self) -> AbstractContextManager[None]:
+        return explaining_os_errors(f"can't write {self.path}", "mend that, and repeat the command to resume")
 
     def _save_progress(self) -> None:
         done = {"records": self.records, "bytes": self._bytes, "crc32": self._crc, "counts": self.counts}

@@ -10,7 +10,9 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from headgen_plugin.desk.corpus.article import Article
-from headgen_plugin.errors import UserError
+from headgen_plugin.errors import explaining_os_errors
+
+_MAKE_ROOM = "make room there for twice the input's uncompressed size, or choose an --out on another disk"
 
 
 @contextmanager
@@ -35,19 +37,20 @@ class Spool:
     def __init__(
         self, articles: Iterable[Article], scratch: IO[bytes], headlines: bool = False, folder: Path = Path()
     ) -> None:
-        self._scratch, self._folder = scratch, folder
+        self._scratch = scratch
         self.count = 0
+        failure = f"can't copy the input into {folder.absolute()}"
         digest = hashlib.sha256()
         columns: dict[str, None] = {}
         for article in articles:
             record = [article.id, article.text, article.sentences, dict(article.fields)]
             line = json.dumps([*record, *(article.headlines if headlines else ())]).encode() + b"\n"
-            with self._writing():
+            with explaining_os_errors(failure, _MAKE_ROOM):
                 scratch.write(line)
             digest.update(line)
             columns.update(dict.fromkeys(article.fields))
             self.count += 1
-        with self._writing():
+        with explaining_os_errors(failure, _MAKE_ROOM):
             scratch.flush()
         self.columns = list(columns)
         self.checksum = digest.hexdigest()
@@ -60,13 +63,3 @@ class Spool:
             for id, text, sentences, fields, *headlines in map(json.loads, islice(self._scratch, start, None))
         )
         return iter(lambda: list(islice(articles, size)), [])
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise UserError(
-                f"can't copy the input into {self._folder.absolute()} ({error.strerror}); make room there for twice "
-                "the input's uncompressed size, or choose an --out on another disk"
-            ) from error

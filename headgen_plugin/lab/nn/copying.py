@@ -4,11 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from headgen_plugin.desk.engine.interface import PROBABILITY_FLOOR
 from headgen_plugin.desk.text.subwords import END, PAD
 from headgen_plugin.lab.nn.attention import Memory
 from headgen_plugin.lab.nn.config import ModelConfig
-
-PROBABILITY_FLOOR = 1e-12
 
 
 class CopyGate(nn.Module):
