@@ -84,14 +84,14 @@ class Ensemble:
 
 
 def _bytes(state: Any) -> int:
-    """Of every tensor in a state. T5 keeps most of its own in a cache object."""
+    """The size of every tensor in a state. T5 keeps most of its own in a cache object."""
     if isinstance(state, Tensor):
         return state.nbytes
     return sum(map(_bytes, state if isinstance(state, list | tuple) else getattr(state, "__dict__", {}).values()))
 
 
 def network_engine(networks: Sequence[Network], pipeline: TextPipeline, max_bytes: int | None, form: Form) -> Engine:
-    """Unless `form` is "plain", a lone cGRU on a CPU is copied into ONNX graphs."""
+    """An engine for a torch network. Unless `form` is "plain", a lone cGRU on a CPU is copied into ONNX graphs."""
     weight = next(networks[0].parameters())
     on_cpu = weight.is_cpu and weight.dtype == torch.float32
     if form != "plain" and len(networks) == 1 and on_cpu and is_plain_cgru(networks[0].config):

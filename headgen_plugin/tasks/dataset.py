@@ -21,7 +21,7 @@ SOURCE_BUCKET = 8
 
 
 class Articles(FairseqDataset):
-    """What the datasets share. A subclass gives `input(index)`, and `sizes`, the openings' lengths."""
+    """The base class of the datasets. A subclass gives `input(index)`, and `sizes`, the openings' lengths."""
 
     sizes: np.ndarray
     input: Callable[[int], Input]
@@ -39,13 +39,16 @@ class Articles(FairseqDataset):
         return self.sizes[indices]
 
     def filter_indices_by_size(self, indices: np.ndarray, max_sizes: Any) -> tuple[np.ndarray, list[int]]:
-        """The text pipeline has bounded every length already."""
+        """Keep every example. The text pipeline has bounded every length already."""
         return indices, []
 
     def batch_by_size(
         self, indices: np.ndarray, max_tokens: int | None = None, max_sentences: int | None = None, **unused: Any
     ) -> list[np.ndarray]:
-        """Loses no example: fairseq drops those that don't fill a multiple of 8, and refuses one above --max-tokens."""
+        """Make batches that lose no example.
+
+        fairseq's own drops those that don't fill a multiple of 8, and refuses one above --max-tokens.
+        """
         sizes = self.sizes[indices].astype(np.int64)
         sizes = sizes.clip(max=max_tokens) if max_tokens else sizes
         return data_utils.batch_by_size(indices, None, sizes, max_tokens, max_sentences, 1)
@@ -70,7 +73,10 @@ class Pairs(Articles):
     buckets: Callable[[], list[np.ndarray]]
 
     def ordered_indices(self) -> np.ndarray:
-        """A batch costs its longest target times its longest sources, so alike examples go together."""
+        """The examples in the order in which they are batched.
+
+        A batch costs its longest target times its longest sources, so alike examples go together.
+        """
         shuffled = np.random.permutation(len(self)) if self.split == "train" else np.arange(len(self))
         return shuffled[np.lexsort([keys[shuffled] for keys in self.buckets()])]
 

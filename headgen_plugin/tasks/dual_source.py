@@ -40,7 +40,10 @@ TYPED = "typed"
 
 
 class DualSourceTask(LegacyFairseqTask):
-    """Its settings are plain flags rather than a dataclass, which would send users' phrases through Hydra's grammar."""
+    """fairseq's task for headgen's models: it loads the data, and builds the model and the search.
+
+    Its settings are plain flags rather than a dataclass, which would send users' phrases through Hydra's grammar.
+    """
 
     @staticmethod
     def add_args(parser: Any) -> None:

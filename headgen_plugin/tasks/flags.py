@@ -70,7 +70,7 @@ def search_flags(args: Namespace) -> dict[str, Any]:
 
 
 def search_options(args: Namespace, **settings: Any) -> Options:
-    """Unlike in `headgen write`, a guarantee is off until its flag is given."""
+    """The search that the flags ask for. Unlike in `headgen write`, a guarantee is off until its flag is given."""
     return Options(**{"grounding": False, "well_formed": False, **settings, **search_flags(args)})
 
 

@@ -39,14 +39,14 @@ _IDLE_POST_PROCESSING = (None, "none", "subword_nmt", "@@ ", "@@")
 
 
 class OwnSearch(NamedTuple):
-    """Stands where fairseq expects a generator."""
+    """headgen's search, in the place where fairseq expects a generator."""
 
     options: Options
     eos: int = END
 
 
 class Detokenizer:
-    """Stands where fairseq expects a BPE, and makes the D- lines finished headlines."""
+    """Turns subwords into the finished headlines of the D- lines, in the place where fairseq expects a BPE."""
 
     def __init__(self, subwords: Subwords, post_process: str | None) -> None:
         self.joined = post_process == "sentencepiece"
@@ -66,7 +66,7 @@ class Detokenizer:
         return " ".join(_join_bytes(line).split())
 
     def hypothesis(self, headline: str, score: float) -> Hypothesis:
-        """The search keeps no score per token, so each has the mean."""
+        """A headline as fairseq's hypothesis. The search keeps no score per token, so each has the mean."""
         tokens = Tokens.carrying(torch.tensor([*self.subwords.encode(headline), END]), self.finished(headline))
         scores = torch.full([len(tokens)], score)
         return {"tokens": tokens, "score": score, "positional_scores": scores, "alignment": []}
@@ -77,7 +77,7 @@ class Detokenizer:
 
 
 class StockDetokenizer(Detokenizer):
-    """For a user's own subwords. It follows --post-process and --bpe, or without them the dictionary's own marks."""
+    """The detokenizer for a user's own subwords. It follows --post-process and --bpe, or the dictionary's marks."""
 
     subwords: DictionarySubwords
 

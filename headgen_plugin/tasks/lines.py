@@ -11,7 +11,7 @@ from torch import Tensor
 
 
 class Tokens(Tensor):
-    """A hypothesis's tokens. Only the two conversions that fairseq applies keep the headline."""
+    """A hypothesis's tokens, carrying its headline through `int` and `cpu`, the conversions that fairseq applies."""
 
     headline: str | None = None
 
@@ -29,12 +29,14 @@ class Tokens(Tensor):
 
 
 class Line(str):
-    """The text of an H- line."""
+    """The text of an H- line, carrying the finished headline for its D- line."""
 
     headline: str
 
 
 class LineDictionary(Dictionary):
+    """A dictionary that passes the headline on from `Tokens` to their `Line`."""
+
     def string(self, tensor: Any, *arguments: Any, **settings: Any) -> str:
         if not isinstance(tensor, Tokens) or tensor.headline is None:
             return super().string(tensor, *arguments, **settings)

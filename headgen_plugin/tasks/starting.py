@@ -44,7 +44,7 @@ def _with_suffix(path: str, args: Namespace) -> Path:
 
 
 def check_generated_from(args: Namespace, pipeline: TextPipeline) -> None:
-    """fairseq's own errors wouldn't name the file."""
+    """Refuse checkpoints that can't be generated from. fairseq's own errors wouldn't name the file."""
     for path in filter(None, (getattr(args, "path", None) or "").split(os.pathsep)):
         Checkpoint(_with_suffix(path, args)).check_pipeline(pipeline)
 
@@ -109,7 +109,10 @@ def _start_embeddings(network: HeadlineModel, source: str, pipeline: TextPipelin
 
 
 def _start_decoder(network: HeadlineModel, checkpoint: Checkpoint, pipeline: TextPipeline) -> None:
-    """What reads the article starts afresh: a language model has learned that there is nothing to read or copy."""
+    """Start the decoder from another model's, for --decoder-from.
+
+    What reads the article starts afresh: a language model has learned that there is nothing to read or copy.
+    """
     checkpoint.check_pipeline(pipeline)
     for name, weight in network.decoder.named_parameters():
         if name.partition(".")[0] not in SOURCE_PARTS:

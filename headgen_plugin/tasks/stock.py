@@ -21,7 +21,10 @@ AGAIN = "run fairseq-preprocess again"
 
 
 class StockFolder:
-    """`source` and `target` are the language suffixes, needed only if the folder holds several pairs."""
+    """A binarised folder's dictionaries and splits.
+
+    `source` and `target` are the language suffixes, needed only if the folder holds several pairs.
+    """
 
     def __init__(self, folder: Path, source: str | None = None, target: str | None = None) -> None:
         self.folder = folder
@@ -40,7 +43,7 @@ class StockFolder:
         return lines
 
     def headlines(self, split: str, articles: int) -> Any:
-        """None for a split that was binarised --only-source."""
+        """A split's headlines; None if it was binarised --only-source."""
         lines = self._lines(split, self.target)
         if lines is not None and len(lines) != articles:
             raise UserError(

@@ -21,7 +21,10 @@ _REFERENCE = re.compile(r"task1_ref\d*\.txt")
 
 
 def matches(source: Source) -> bool:
-    """Either half of a pair, or a folder with `input.txt`. Without references, `input.txt` is just a common name."""
+    """Whether it is either half of a pair, or a folder with `input.txt` and its references.
+
+    Without references, `input.txt` is just a common name.
+    """
     if source.path is None:
         return False
     name = uncompressed(source.path).name
@@ -36,7 +39,7 @@ def without_partners(paths: Sequence[Path]) -> list[Path]:
 
 
 def read(source: Source) -> Iterator[Article]:
-    """An article's id is its line number."""
+    """An article for each line. An article's id is its line number."""
     assert source.path is not None
     articles = _article_file(source.path) or source.path
     if articles != source.path and not source.is_folder:
@@ -54,7 +57,10 @@ def read(source: Source) -> Iterator[Article]:
 
 
 def _check_lengths(articles: Path, partners: list[Path], encoding: str) -> None:
-    """Count first: a line lost near the top would otherwise mispair all the rest before it showed."""
+    """Refuse files that differ in their numbers of lines.
+
+    They are counted first: a line lost near the top would otherwise mispair all the rest before it showed.
+    """
     expected = sum(1 for _ in read_lines(articles, encoding))
     for partner in partners:
         found = sum(1 for _ in read_lines(partner, encoding))
@@ -89,7 +95,7 @@ def _article_file(path: Path) -> Path | None:
 
 
 def _files_named(folder: Path, pattern: str) -> list[Path]:
-    """In name order, and once each even if a file is there both compressed and not."""
+    """The files whose names match, in name order, and once each even if one is there both compressed and not."""
     found: dict[str, Path] = {}
     for path in sorted(folder.iterdir()):
         if re.fullmatch(pattern, name := uncompressed(path).name):

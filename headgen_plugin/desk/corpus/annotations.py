@@ -13,7 +13,7 @@ def parses(markup: str) -> tuple[Parse, ...]:
 
 
 def _parse(sentence: str) -> Parse:
-    """Tokens are numbered from 1, and the root depends on 0."""
+    """One sentence's annotations. Tokens are numbered from 1, and the root depends on 0."""
     tokens = sgml.element(sentence, "tokens").split("</token>")[:-1]
     found = _DEPENDENCY.findall(sgml.element(sentence, "basic-dependencies"))
     heads = {int(word) - 1: (int(head) - 1, relation) for relation, head, word in found if int(head) <= len(tokens)}

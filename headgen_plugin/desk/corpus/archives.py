@@ -50,7 +50,7 @@ def _try_start(file: io.BufferedReader, path: Path) -> None:
 
 
 class _Counted:
-    """A pipe can't tell its position."""
+    """A stream that counts the bytes read from it. A pipe can't tell its position."""
 
     def __init__(self, file: BinaryIO) -> None:
         self.count = 0
@@ -63,7 +63,10 @@ class _Counted:
 
 
 class _Unpacked(io.RawIOBase):
-    """The ratio is taken stretch by stretch, so that an ordinary start doesn't pay for what follows."""
+    """A stream of unpacked bytes, which refuses a file that unpacks to too many times its size.
+
+    The ratio is taken stretch by stretch, so that an ordinary start doesn't pay for what follows.
+    """
 
     def __init__(self, file: io.BufferedReader, path: Path) -> None:
         self.packed = _Counted(file)

@@ -7,7 +7,7 @@ from headgen_plugin.errors import UserError
 
 
 def batched(articles: Iterable[Article], size: int) -> Iterator[list[Article]]:
-    """The articles before a bad one are all given before its error, whatever the size."""
+    """Lists of `size` articles. Those before a bad one are all given before its error, whatever the size."""
     batch: list[Article] = []
     try:
         for article in articles:

@@ -20,7 +20,7 @@ MAX_NAME_CHARS = 200
 
 @dataclass(frozen=True)
 class Columns:
-    """The names that the user gave. None means that a common name is looked for."""
+    """The names that the user gave for the article, headline and id columns. For None, a common name is looked for."""
 
     article: str | None = None
     headline: str | None = None

@@ -34,7 +34,10 @@ def is_named(source: Source) -> bool:
 
 
 def opens_like_table(source: Source) -> bool:
-    """For standard input, and for the `.txt` that Excel gives its tab-separated files. Prose has commas too."""
+    """Whether text that isn't named as a table starts with a table's header, and not with prose that has commas.
+
+    This is for standard input, and for the `.txt` that Excel gives its tab-separated files.
+    """
     top = _top(source)
     layout = _layout(top, source)
     if layout is None:
@@ -79,7 +82,7 @@ def _layout(top: list[tuple[int, str]], source: Source) -> _Layout | None:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    """One line on its own, leniently."""
+    """The cells of one line on its own, read leniently."""
     return next(csv.reader([line.lstrip("\ufeff")], delimiter=separator, skipinitialspace=True))
 
 
@@ -126,14 +129,20 @@ def _rows(lines: Iterator[tuple[int, str]], separator: str, width: int, name: st
 
 
 def _is_unquoted(lines: list[str], width: int, *, failed: bool) -> bool:
-    """Scripts write TSV without quoting, so a story that opens with a quotation looks like a quoted cell."""
+    """Whether the lines of a row should be split at their tabs, with no regard to quotation marks.
+
+    Scripts write TSV without quoting, so a story that opens with a quotation looks like a quoted cell.
+    """
     return (failed or len(lines) > 1) and all(line.count("\t") + 1 == width for line in lines if line.strip())
 
 
 def _checked(
     rows: Iterable[tuple[str, list[str]]], header: tables.Header, width: int, source: Source
 ) -> Iterator[tuple[str, list[str]]]:
-    """Excel leaves out empty cells at the end of a row. Any other mismatch means that cells have shifted."""
+    """The rows that aren't empty, refusing one whose cells don't match the header.
+
+    Excel leaves out empty cells at the end of a row. Any other mismatch means that cells have shifted.
+    """
     article = header.names.index(source.columns.candidates("article", header.names)[0])
     fewest = max(article + 1, min(2, len(header.names)))
     for place, row in rows:

@@ -59,7 +59,10 @@ def read(source: Source) -> Iterator[Article]:
 
 
 def _without_hidden_text(part: bytes) -> bytes:
-    """Desks keep their notes in hidden text, which mammoth would show."""
+    """A part of the document without its hidden runs.
+
+    Desks keep their notes in hidden text, which mammoth would show.
+    """
     from lxml import etree
 
     tree = etree.fromstring(part, etree.XMLParser(resolve_entities=False, no_network=True))

@@ -72,5 +72,8 @@ def _token_reason(headline: list[str], sentence: list[str]) -> str | None:
 
 
 def _has_full_stop(sentence: list[str]) -> bool:
-    """The stop in a final `U.S.` counts: Gigaword's tokeniser gives it a token of its own, and Moses doesn't."""
+    """Whether a sentence has a full stop.
+
+    The stop in a final `U.S.` counts: Gigaword's tokeniser gives it a token of its own, and Moses doesn't.
+    """
     return "." in sentence or "".join(sentence).rstrip("\"'”’)").endswith(".")

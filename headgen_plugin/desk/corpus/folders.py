@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 
 
 def visible_files(source: Source) -> list[Path]:
-    """In the order of a file manager: `2.txt` before `10.txt`."""
+    """The files that aren't hidden, in the order of a file manager: `2.txt` before `10.txt`."""
     if source.path is None:
         return []
     # A browser saves a page's frames and adverts in a folder beside it.

@@ -95,5 +95,5 @@ def _by_columns(value: dict[str, Any]) -> list[dict[str, Any]] | None:
 
 
 def _is_row(row: Any, header: list[Any]) -> bool:
-    """Of what pandas writes with `orient="split"`."""
+    """Whether it is a row of what pandas writes with `orient="split"`."""
     return isinstance(row, list) and len(row) == len(header)

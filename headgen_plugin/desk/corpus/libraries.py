@@ -21,7 +21,10 @@ def import_extra(module: str, extra: str, name: str) -> ModuleType:
 
 @contextmanager
 def blaming_file(name: str, kind: str) -> Iterator[None]:
-    """These libraries have no error of their own for a damaged file: any exception may come out of one."""
+    """Report any error within this as a damaged file.
+
+    These libraries have no error of their own for a damaged file: any exception may come out of one.
+    """
     try:
         yield
     except (UserError, MemoryError):

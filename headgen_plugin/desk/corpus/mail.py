@@ -67,7 +67,7 @@ def read(source: Source) -> Iterator[Article]:
 
 
 def _content(source: Source) -> bytes:
-    """A message names the encoding of each of its parts, so its own file is read as bytes."""
+    """The message's bytes. A message names the encoding of each of its parts, so its own file is read as bytes."""
     if not (source.path and is_named(source) and codecs.lookup(source.encoding).name == "utf-8"):
         return source.text("the e-mail", _MAX_BYTES).lstrip("\ufeff \t\n").encode(errors="replace")
     with open_bytes(source.path) as file:
@@ -80,7 +80,7 @@ def _content(source: Source) -> bytes:
 
 
 def _innermost(message: Any) -> Any:
-    """Of a message that was forwarded as an attachment, the one inside."""
+    """The message itself or, if it forwards one as an attachment, the one inside."""
     inner = [part.get_content() for part in message.walk() if part.get_content_type() == "message/rfc822"]
     return inner[-1] if inner else message
 

@@ -51,12 +51,12 @@ def plain_text(text: str, place: str) -> str:
 
 
 def html_text(html: str, place: str) -> str:
-    """For HTML that is all story. Outside its paragraphs a blank line starts one, as in WordPress."""
+    """The paragraphs of HTML that is all story. Outside its own paragraphs a blank line starts one, as in WordPress."""
     return paragraphs(without_furniture(parse(html, place)))
 
 
 def storable(text: str) -> str:
-    """Without the control characters that come with pasted text, and that XML parsers refuse."""
+    """The text without the control characters that come with pasting, and that XML parsers refuse."""
     return _NOT_IN_XML.sub(" ", text)
 
 
@@ -153,7 +153,10 @@ def is_alone(element: Any) -> bool:
 
 
 def _is_under_picture(element: Any) -> bool:
-    """Markdown has no captions, so people write a line of italics below the picture."""
+    """Whether an element is a picture's caption.
+
+    Markdown has no captions, so people write a line of italics below the picture.
+    """
     paragraph = element.getparent()
     if paragraph.tag != "p" or element.getnext() is not None or one_line(paragraph) != one_line(element):
         return False

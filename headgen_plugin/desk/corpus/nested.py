@@ -101,7 +101,7 @@ def _first(role: str, paths: tuple[str, ...], record: Mapping[str, Any]) -> Any:
 
 
 def _joined(value: Any) -> Any:
-    """A list of strings is an article's paragraphs."""
+    """A list of strings as one text, since it is an article's paragraphs. Any other value is unchanged."""
     return "\n\n".join(value) if isinstance(value, list) and all(isinstance(each, str) for each in value) else value
 
 

@@ -14,7 +14,10 @@ _XML = (".xml", ".rels")
 
 
 def check_size(archive: zipfile.ZipFile, name: str, limit: int, remedy: str) -> None:
-    """The stated sizes can be trusted, since zipfile unpacks no more of a member than that."""
+    """Refuse an archive that unpacks to too much.
+
+    The stated sizes can be trusted, since zipfile unpacks no more of a member than that.
+    """
     members = archive.infolist()
     limits.check_ratio(name, sum(m.compress_size for m in members), sum(m.file_size for m in members), remedy)
     if sum(member.file_size for member in members if "/media/" not in member.filename) > limit:

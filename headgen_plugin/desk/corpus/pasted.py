@@ -6,7 +6,7 @@ from headgen_plugin.errors import UserError
 
 
 def pasted_text(text: str) -> str:
-    """Without markup, or the header of an e-mail or a wire story. Other text is unchanged, and none is refused."""
+    """The text without markup, or the header of an e-mail or a wire story. No text is refused, or otherwise changed."""
     if wire.is_wire(text):
         text = wire.title_and_story(text)[1]
     try:

@@ -11,7 +11,7 @@ from headgen_plugin.desk.text.bylines import split_title
 
 
 def read(source: Source) -> Iterator[Article]:
-    """An empty file is an empty article, so that it keeps its place."""
+    """The file's one article. An empty file is an empty article, so that it keeps its place."""
     text = source.text().removesuffix("\n")
     if tags.is_html(text):
         article = from_tree(source.id, markup.parse(tags.without_template_tags(text), source.name))
@@ -21,13 +21,13 @@ def read(source: Source) -> Iterator[Article]:
 
 
 def titled(identifier: str, text: str) -> Article:
-    """A title above the story is its headline, which lets a folder of such files be trained on."""
+    """An article from plain text. A title above the story is its headline, so a folder of such files can train."""
     title, story = split_title(text)
     return Article(identifier, story, (title,) if title else ())
 
 
 def from_tree(identifier: str, tree: Any, title: str = "") -> Article:
-    """From HTML that is all story, but for a heading at its top."""
+    """An article from HTML that is all story, but for a heading at its top."""
     headings = markup.without_furniture(tree).xpath("(//h1)[1]") or [
         heading
         for heading in tree.xpath("body/*[normalize-space()][1][self::h2 or self::h3]")

@@ -112,6 +112,7 @@ def read_stream(
 
 
 def read_source(source: Source) -> Iterator[Article]:
+    """The articles of one input, as the first format that recognises it reads them."""
     article = None
     try:
         for article in next(row for row in _FORMATS if row.matches(source)).read(source):
@@ -141,7 +142,10 @@ def source_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def _check_paths(paths: Sequence[Path]) -> None:
-    """A mistyped last path shouldn't wait to be reported until the others have been read."""
+    """Refuse a path that doesn't exist.
+
+    A mistyped last path shouldn't wait to be reported until the others have been read.
+    """
     for path in paths:
         if not path.exists():
             raise UserError(f"{path} doesn't exist; check the path")

@@ -21,7 +21,7 @@ _NO_VALUE = (
 
 
 def _text_of_cell(text: str, place: str) -> str:
-    """Content systems export the body as HTML."""
+    """A cell without its markup. Content systems export the body as HTML."""
     return markup.plain_text(text, place)
 
 
@@ -74,7 +74,7 @@ class Records:
         )
 
     def _may_be_nested(self, record: Mapping[str, Any]) -> bool:
-        """Most records have the names of the one before, and plain values under them."""
+        """Whether a record needs flattening. Most have the names of the one before, and plain values under them."""
         return list(record) != self._names or any(
             isinstance(record[name], list | dict) for name in self._chosen if name
         )

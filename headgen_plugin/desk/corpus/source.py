@@ -19,7 +19,11 @@ _LINE_END = re.compile(r"\r{0,2}\n|\r")
 
 @dataclass
 class Source:
-    """One input. A file is opened only when its text is asked for, and is read once, so it may be a pipe."""
+    """A file, folder or stream that holds articles.
+
+    A file is opened only when its text is asked for, and is read once, so it may be a pipe. `pieces` is that text: a
+    line at a time, or less of a very long line.
+    """
 
     name: str
     pieces: Iterator[str]
@@ -38,7 +42,7 @@ class Source:
 
     @property
     def id(self) -> str:
-        """For a source that is one article."""
+        """The id of a source that is one article: its path within the folder that the user named, or its name."""
         return self.path.relative_to(self.folder or self.path.parent).as_posix() if self.path else self.name
 
     @property
@@ -105,5 +109,5 @@ def files_under(folder: Path) -> list[Path]:
 
 
 def _stop(error: OSError) -> None:
-    """By default, a folder that can't be listed is passed over in silence."""
+    """Raise the error that `os.walk` met. By default, a folder that can't be listed is passed over in silence."""
     raise error

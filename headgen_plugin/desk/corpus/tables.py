@@ -15,6 +15,8 @@ MAX_COLUMNS = 16_384  # As in Excel.
 
 
 class Header(NamedTuple):
+    """A row that may be a table's header. `at` is its place among the top rows."""
+
     at: int
     names: list[str]
     """Without the empty cells at the end."""
@@ -23,7 +25,7 @@ class Header(NamedTuple):
 
 
 def find_header(rows: Sequence[Sequence[Any]], columns: Columns) -> Header | None:
-    """The first of the best among the top rows. Those above it are a title, or details of the export."""
+    """The first of the likeliest headers among the top rows. Rows above it are a title, or details of the export."""
     headers = []
     for at, row in enumerate(rows):
         names = _names(row)
@@ -48,7 +50,7 @@ def is_empty(row: Sequence[Any]) -> bool:
 def articles(
     header: Header, place: str, rows: Iterable[tuple[str, Sequence[Any]]], records: Records, blank: str | None
 ) -> Iterator[Article]:
-    """`rows` are those below the header, each with its place. `blank` stands for a cell that a row lacks."""
+    """A table's articles. `rows` are those below the header, with their places; `blank` stands for a missing cell."""
     records.expect(header.names, place)
     keys = _keys(header.names)
     for where, row in rows:
@@ -75,7 +77,10 @@ def _names(row: Sequence[Any]) -> list[str]:
 
 
 def _keys(names: Sequence[str]) -> list[str]:
-    """A column with no name, or with a repeated one, needs a key of its own to keep its values."""
+    """A distinct key for each column.
+
+    A column with no name, or with a repeated one, needs a key of its own to keep its values.
+    """
     seen: Counter[str] = Counter()
     keys = []
     for number, name in enumerate(names, 1):

@@ -30,7 +30,7 @@ def opens_like_html(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Article]:
-    """A page with no story is an empty article, so that it keeps its place."""
+    """The page's one article. A page with no story is an empty article, so that it keeps its place."""
     trafilatura = import_extra("trafilatura", "html", source.name)
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)  # Its notes on an empty page name no file.
     page = markup.parse(source.text("the page", limits.MAX_MARKUP_CHARS), source.name)

@@ -29,7 +29,7 @@ def is_wire(text: str) -> bool:
 
 
 def read(source: Source) -> Iterator[Article]:
-    """A capture of the wire holds many stories, whose ids are their numbers."""
+    """The stories in wire copy. A capture of the wire holds many, whose ids are their numbers."""
     text = source.text("the wire copy", limits.MAX_RECORD_CHARS).replace("\x04", "\n").lstrip("\ufeff \t\n")
     headers = list(_START.finditer(text))
     starts = [0, *(header.start() for header in headers if header.start())]

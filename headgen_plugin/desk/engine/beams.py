@@ -10,7 +10,7 @@ MASKED = np.float32(-1e30)
 
 
 class Beams(NamedTuple):
-    """Lays R rows out as a grid [A, K]: each article's hypotheses side by side."""
+    """The layout of R hypotheses as a grid [A, K], in which each of the A articles has its own side by side."""
 
     owners: np.ndarray
     """[R] each row's place among the A articles that are still being searched."""
@@ -21,7 +21,7 @@ class Beams(NamedTuple):
 
     @classmethod
     def of(cls, counts: np.ndarray, least_width: int = 1) -> "Beams":
-        """For articles with these numbers of hypotheses."""
+        """The layout for articles with these numbers of hypotheses."""
         width, starts = max(counts.max(), least_width), counts.cumsum() - counts
         owners = np.repeat(np.arange(len(counts)), counts)
         grid = starts[:, None] + np.minimum(np.arange(width), counts[:, None] - 1)
@@ -45,5 +45,5 @@ def padded(rows: Sequence[Sequence[int] | np.ndarray], filler: float, dtype: typ
 
 
 def padding_bias(lengths: np.ndarray, width: int) -> np.ndarray:
-    """[A, width] to add to an attention's energies."""
+    """What to add [A, width] to an attention's energies, so that padding gets no weight."""
     return np.where(np.arange(width) < lengths[:, None], np.float32(0), MASKED)

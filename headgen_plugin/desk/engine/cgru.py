@@ -16,6 +16,8 @@ from headgen_plugin.desk.text.subwords import END, PAD
 
 
 class CGRUState(NamedTuple):
+    """All that the next decoder step needs, for R hypotheses over sources of S positions."""
+
     articles: dict[str, np.ndarray]
     """What the step's graph reads of each article: annotations, keys and padding."""
     beams: Beams
@@ -34,7 +36,10 @@ class CGRUState(NamedTuple):
 
 
 class CGRUEngine:
-    """`config` is as a bundle stores it, and `folder` holds the graphs' weights unless they hold them themselves."""
+    """The `Engine` that runs a cGRU's graphs under ONNX Runtime.
+
+    `config` is as a bundle stores it, and `folder` holds the graphs' weights unless they hold them themselves.
+    """
 
     extras: frozenset[Extra] = frozenset()
 

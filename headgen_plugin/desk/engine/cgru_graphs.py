@@ -17,7 +17,10 @@ Weights = Mapping[str, np.ndarray | Stored]
 
 
 def cgru_graphs(config: Mapping[str, Any], weights: Weights, int8: bool = False) -> Graphs:
-    """`config` and `weights` are as a bundle stores them. For `int8`, the weights must be arrays."""
+    """The graphs of a cGRU's encoder and of one decoder step.
+
+    `config` and `weights` are as a bundle stores them. For `int8`, the weights must be arrays.
+    """
     return Graphs(_CGRU(config, weights, int8).encode(), _CGRU(config, weights, int8).step())
 
 
@@ -173,7 +176,7 @@ class _CGRU(Graph):
         return self.op("Mul", self.op("Gather", self.weight(self._tied(f"{side}.embedding.weight")), tokens), scale)
 
     def _tied(self, name: str) -> str:
-        """A tied matrix is stored once, under its first name."""
+        """The name that a matrix is stored under. A tied matrix is stored once, under its first name."""
         return next(
             each for each in (name, "encoder.embedding.weight", "decoder.embedding.weight") if each in self.weights
         )

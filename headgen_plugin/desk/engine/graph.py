@@ -31,7 +31,10 @@ class Quantized(NamedTuple):
 
 
 class Graph:
-    """`weights` are named when they are first used. An array is copied into the graph; a `Stored` stays in its file."""
+    """An ONNX graph that is being built.
+
+    `weights` are named when they are first used. An array is copied into the graph; a `Stored` stays in its file.
+    """
 
     def __init__(self, weights: Mapping[str, np.ndarray | Stored]) -> None:
         self.weights = weights
@@ -50,7 +53,10 @@ class Graph:
         self._outputs.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> Value:
-        """An input that isn't a name becomes a constant: int64 for whole numbers, and otherwise float32."""
+        """Add a node, and give its output.
+
+        An input that isn't a name becomes a constant: int64 for whole numbers, and otherwise float32.
+        """
         domain, _, kind = kind.rpartition(":")
         names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
         result = f"{kind}_{len(self._nodes)}"
@@ -73,7 +79,7 @@ class Graph:
         return self.op("Cast", name, to=onnx.TensorProto.FLOAT) if weight.dtype == np.float16 else name
 
     def quantize(self, rows: Value) -> Quantized:
-        """For `rows` [R, D]."""
+        """Float `rows` [R, D] as 8-bit ones."""
         largest = self.op("ReduceMax", self.op("Abs", rows), [1])
         scales = self.op("Mul", self.op("Max", largest, 1e-12), 1 / 127)
         flat = self.op("Reshape", scales, [-1])

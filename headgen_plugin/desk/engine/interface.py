@@ -20,7 +20,7 @@ class TooWide(Exception):
 
 
 class Engine(Protocol):
-    """The search's three methods, which stages/generate/interface.py describes, and what the model reads."""
+    """A model that is ready to run. It is the `Model` of stages/generate/interface.py, and also says what it reads."""
 
     reads_vectors: bool
     reads_subwords: bool

@@ -11,7 +11,10 @@ _WAVES = np.concatenate([np.sin(_ANGLES), np.cos(_ANGLES)], axis=1).astype(np.fl
 
 
 def waves(written: np.ndarray, limit: int | None) -> np.ndarray:
-    """[R, 2 periods] for rows that have `written` characters, counting the first word's space. Zero without a limit."""
+    """Sines and cosines of the number of characters left.
+
+    [R, 2 periods] for rows that have `written` characters, counting the first word's space. Zero without a limit.
+    """
     if not limit or limit > LONGEST_LIMIT:
         return np.zeros((len(written), _WAVES.shape[1]), dtype=np.float32)
     return _WAVES[np.maximum(limit - np.maximum(written - 1, 0), 0)]

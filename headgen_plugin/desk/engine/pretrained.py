@@ -16,6 +16,8 @@ _BATCH = 4
 
 
 class Pretrained:
+    """A T5 that answers questions for the `model` checker."""
+
     def __init__(self, runner: T5Runner) -> None:
         self.runner = runner
         self.subwords = T5Subwords((runner.folder / MODEL_FILE).read_bytes())

@@ -34,7 +34,7 @@ def stored_tensors(path: Path) -> dict[str, Stored]:
 
 
 def read_tensor(folder: Path, tensor: Stored) -> np.ndarray:
-    """As float32. The file isn't mapped, so what has been read doesn't stay in the process's memory."""
+    """One tensor, as float32. The file isn't mapped, so what has been read doesn't stay in the process's memory."""
     values = np.fromfile(folder / tensor.file, tensor.dtype, math.prod(tensor.shape), offset=tensor.offset)
     if tensor.dtype == _BFLOAT16:
         values = (values.astype(np.uint32) << 16).view(np.float32)

@@ -14,6 +14,8 @@ Pairs = Sequence[tuple[Reading, str]]
 
 
 class ReadingChecker(Protocol):
+    """Anything that checks headlines against articles that have been read: a `Checker` or a `HouseChecker`."""
+
     def check_readings(self, pairs: Pairs, effort: Effort = ...) -> list[Check]: ...
 
 
@@ -48,7 +50,10 @@ def check_in_style(
     places: Sequence[tuple[Sequence[str], str | None]],
     effort: Effort = Effort(),
 ) -> list[Check]:
-    """`places` has, for each pair, the names of the slots to measure it in, and its keyword."""
+    """Check each article and headline, and add its breaches of the style and its fit in slots.
+
+    `places` has, for each pair, the names of the slots to measure it in, and its keyword.
+    """
     if style is None and not any(names for names, _ in places):
         return checker.check_readings(pairs, effort)
     house = HouseChecker(checker, style or HouseStyle())

@@ -20,7 +20,10 @@ _names = lru_cache(maxsize=16)(Names)
 
 
 class Copydesk:
-    """The search and the report on an editor's text both ask this, so they can't disagree."""
+    """A house style as it applies to one article.
+
+    The search and the report on an editor's text both ask this, so they can't disagree.
+    """
 
     def __init__(self, style: HouseStyle, reading: Reading) -> None:
         self.style, self.reading, self.language = style, reading, reading.language
@@ -76,7 +79,7 @@ class Copydesk:
         return sorted([*found, *self._miscased(text.replace("\n", " "), text, case)], key=lambda breach: breach.span)
 
     def fit(self, text: str, slot: Slot, keyword: str = "") -> Fit:
-        """Of a text that has its house spellings."""
+        """How a text fits a slot. The text has its house spellings already."""
         line = " ".join(text.split())
         fit = Fit(False, len(line), slot.max_chars, [line])
         if slot.max_chars and len(line) > slot.max_chars:

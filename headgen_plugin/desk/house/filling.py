@@ -46,7 +46,10 @@ class Filler:
         self._inputs: dict[Reading, Input] = {}
 
     def results(self, passages: Sequence[Passage], inputs: Sequence[Input] | None = None) -> list[Result]:
-        """With slots, a result repeats the first slot's, and holds them all. `inputs` are as for `Generator`."""
+        """One result per passage.
+
+        With slots, a result repeats the first slot's, and holds them all. `inputs` are as for `Generator`.
+        """
         self._inputs = {passage.reading: item for passage, item in zip(passages, inputs or (), strict=False)}
         slots = self.style.slots_named(self.options.slots) or [Slot("")]
         filled = {slot.name: self._fill(passages, self._settled(slot)) for slot in slots}
@@ -56,7 +59,10 @@ class Filler:
         return [replace(first, slots={name: filled[name][at] for name in filled}) for at, first in enumerate(firsts)]
 
     def _settled(self, slot: Slot) -> Slot:
-        """The request's case comes before a slot's own, and its limits stand in where a headline slot has none."""
+        """A slot as this request changes it.
+
+        The request's case comes before a slot's own, and its limits stand in where a headline slot has none.
+        """
         options = self.options
         case = self.style.case_in(slot) if options.case == "model" or slot.kind == "sentence" else options.case
         if slot.kind == "headline" and not (slot.max_chars or slot.min_chars):
@@ -73,7 +79,10 @@ class Filler:
         return results
 
     def _with_keyword(self, passage: Passage, free: Result, slot: Slot) -> Result:
-        """The keyword is a name that the model chose by itself. It is moved forward only if that stays true."""
+        """A slot's result, with the keyword early where that can be done.
+
+        The keyword is a name that the model chose by itself. It is moved forward only if the headline stays true.
+        """
         desk = self._desk(passage)
         keyword = desk.names.keyword(free.headline)
         keyword += "." * (f"{keyword}." in free.headline and "." in keyword)
@@ -190,7 +199,7 @@ def _warn(result: Result, number: int, warning: str) -> None:
 
 
 def _finished(pool: Pool, desk: Copydesk, slot: Slot) -> Pool:
-    """Two proposals may differ only in a spelling, and are then one."""
+    """The pool in its final text, without repeats. Two proposals may differ only in a spelling, and are then one."""
     unique: dict[str, Proposal] = {}
     fixed = 0
     for number, proposal in enumerate(pool.proposals):

@@ -23,7 +23,7 @@ def planned_chars(slot: Slot) -> int | None:
 
 
 class InStyle(Guarantee):
-    """The final text keeps the style and fits the slot.
+    """The guarantee that the final text keeps the style and fits the slot.
 
     A word's case can depend on the next, so a draft is measured roughly, and a finished headline exactly. `final`
     gives a draft its capitals and letters, from its text and its required phrases.

@@ -19,7 +19,7 @@ _MOST_WORDS = 60
 
 
 class Setter:
-    """Knows where a line of one slot may end, in one article's headlines. Lines break only at spaces."""
+    """Breaks one article's headlines into the lines of one slot. Lines break only at spaces."""
 
     def __init__(self, slot: Slot, names: Names, english: bool = True) -> None:
         self.slot, self.names, self.english = slot, names, english
@@ -81,7 +81,10 @@ class Setter:
         return self._open[words]
 
     def _badness(self, line: str) -> float:
-        """Overrunning is worse than a bad break, that than a loose line, and that than lines of unlike length."""
+        """What one line adds to a setting's badness.
+
+        Overrunning is worse than a bad break, that than a loose line, and that than lines of unlike length.
+        """
         width = self.width(line)
         return 1000 * (width > self.most) + 10 * (width < self.least) + (1 - width / self.slot.line_width) ** 2
 

@@ -80,7 +80,7 @@ def read_style(path: Path) -> HouseStyle:
 
 
 def parse_style(table: Mapping[str, Any], place: str, folder: Path, name: str = "") -> HouseStyle:
-    """`place` opens each message, and a font's path starts at `folder`."""
+    """A style from its table of keys. `place` opens each message, and a font's path starts at `folder`."""
     try:
         given = _StyleTable.model_validate(dict(table))
         _check_spellings(given)

@@ -17,7 +17,10 @@ _LONGEST_KEYWORD = 3
 
 
 class Names:
-    """Words are asked for in lower case, as `scan` gives them: without a possessive or a last full stop."""
+    """An index of one article's names and amounts.
+
+    Words are asked for in lower case, as `scan` gives them: without a possessive or a last full stop.
+    """
 
     def __init__(self, sentences: Sequence[str]) -> None:
         self.capitalised: Counter[str] = Counter()

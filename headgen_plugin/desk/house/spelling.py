@@ -17,6 +17,8 @@ _VOWEL_SOUNDS = "AEFHILMNORSX"
 
 
 class Edit(NamedTuple):
+    """A replacement of one span of a text."""
+
     span: Span
     text: str
 
@@ -43,7 +45,10 @@ def span_before(span: Span, edits: Sequence[Edit]) -> Span:
 
 
 class Spellings:
-    """A form in lower case covers any case and the regular inflections, but no name: Pearl Harbor stays as it is."""
+    """A style's pairs of an ordinary form and its house form, such as "United States" and "US".
+
+    A form in lower case covers any case and the regular inflections, but no name: Pearl Harbor stays as it is.
+    """
 
     def __init__(self, pairs: Pairs) -> None:
         self.pairs = tuple(({new: old for pair in pairs for new, old in _inflected(*pair)} | dict(pairs)).items())
@@ -111,13 +116,16 @@ def _key(form: str) -> str:
 
 
 def _pattern(key: str) -> str:
-    """A form stands alone: "US" isn't in US$5, nor "U.S." in U.S.A., nor "color" in color.com."""
+    """The regular expression for a form.
+
+    A form stands alone: "US" isn't in US$5, nor "U.S." in U.S.A., nor "color" in color.com.
+    """
     body = re.escape(key).replace(r"\ ", r"\s+").replace("'", "['’]")
     return rf"(?<![\w@#])(?<!\w\.){body}(?![\w{CURRENCIES}]|\.\w)" if key[0].isalnum() else body
 
 
 def _is_form(found: str, form: str) -> bool:
-    """One word with capitals is found only with them, since "us" isn't "US"."""
+    """Whether a match is really the form. One word with capitals is found only with them, since "us" isn't "US"."""
     return form.islower() or " " in form or found.replace("’", "'") in (form.replace("’", "'"), form.upper())
 
 

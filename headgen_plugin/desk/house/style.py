@@ -42,7 +42,10 @@ DEFAULT_SLOTS = (
 
 @dataclass(frozen=True)
 class HouseStyle:
-    """`HouseStyle.load` gives one. It holds all that it needs of its files, so that a worker needn't have them."""
+    """A desk's rules for case, words and names, with its slots. `HouseStyle.load` gives one.
+
+    It holds all that it needs of its files, so that a worker needn't have them.
+    """
 
     case: Case = "model"
     ban: tuple[str, ...] = ()
@@ -53,7 +56,7 @@ class HouseStyle:
 
     @classmethod
     def load(cls, source: "StyleSource") -> "HouseStyle":
-        """From a TOML file, or from a mapping with the same keys. None gives no rules, and the default slots."""
+        """A style from a TOML file, or a mapping with the same keys. None gives no rules, and the default slots."""
         if source is None or isinstance(source, HouseStyle):
             return source or cls()
         # Most commands have no style, and shouldn't wait for pydantic.
@@ -67,11 +70,11 @@ class HouseStyle:
 
     @property
     def fingerprint(self) -> str:
-        """The same for two styles with the same rules and fonts, however their files are laid out."""
+        """A short name, the same for styles with the same rules and fonts, however their files are laid out."""
         return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
 
     def slots_named(self, names: Sequence[str]) -> list[Slot]:
-        """In the order given, once each."""
+        """The slots with these names, in the order given, once each."""
         if isinstance(names, str) or not isinstance(names, Sequence):
             raise UserError(f"slots takes a list of names, such as ['web'], not {names!r}")
         known = {slot.name: slot for slot in self.slots}
@@ -85,7 +88,7 @@ class HouseStyle:
         return replace(self, ban=(*self.ban, *phrases))
 
     def case_in(self, slot: Slot | None) -> Case:
-        """A sentence is no title, so a sentence slot doesn't take the style's case."""
+        """The letter case for a slot. A sentence is no title, so a sentence slot doesn't take the style's case."""
         if slot is None:
             return self.case
         return slot.case or ("sentence" if slot.kind == "sentence" else self.case)

@@ -76,7 +76,7 @@ class _Metrics:
         self.kerning = cache(self._kerning)
 
     def ems(self, text: str) -> float:
-        """A character that the font lacks will be set in another, so it is given a whole em."""
+        """A text's width in ems. A character that the font lacks will be set in another, so it is given a whole em."""
         glyphs = [self.glyphs.get(ord(character)) for character in text]
         advance = sum(self.advances[glyph][0] if glyph else self.em for glyph in glyphs)
         return (advance + sum(self.kerning(*pair) for pair in pairwise(glyphs))) / self.em

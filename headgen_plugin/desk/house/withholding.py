@@ -26,7 +26,10 @@ def _key(word: str) -> str:
 
 
 class Withheld:
-    """`names` are the article's, which show whether "brown" is a word in it as well as a surname."""
+    """Finds a style's `never_name` names, and any part of one, in a text about one article.
+
+    `names` are the article's, which show whether "brown" is a word in it as well as a surname.
+    """
 
     def __init__(self, never_name: Sequence[str], names: Names) -> None:
         self.names = names
@@ -74,7 +77,7 @@ class Withheld:
         return word in FUNCTION_WORDS or self.names.lower[word] > 0 or not self._is_mentioned(word)
 
     def _is_mentioned(self, word: str) -> bool:
-        """A word in lower case gives away no name that the article lacks."""
+        """Whether the article has this word as a name. One in lower case gives away no name that the article lacks."""
         return any(_key(each) in (_key(word), _key(word)[:-1]) for each in self.names.spellings)
 
 

@@ -21,7 +21,10 @@ logger = logging.getLogger(__name__)
 
 
 class BaseJob(ABC, Generic[Outcome]):
-    """A subclass is a frozen dataclass, with these four among its fields. Each article has one `Outcome`."""
+    """A command's input and settings, and what it does to each article. `WriteJob` and `CheckJob` are the two kinds.
+
+    A subclass is a frozen dataclass, with the next four among its fields. Each article has one `Outcome`.
+    """
 
     inputs: Sequence[Path]
     encoding: str
@@ -36,13 +39,14 @@ class BaseJob(ABC, Generic[Outcome]):
 
     @abstractmethod
     def description(self) -> dict[str, Any]:
-        """All but the input that decides the outcomes, as JSON. A run resumes only under the same.
+        """Everything but the input that decides the outcomes, as JSON. A run resumes only if this is unchanged.
 
         A setting that is newer than some stored runs must be None where it does as they did.
         """
 
     @abstractmethod
-    def layout(self, format: Format, columns: Sequence[str]) -> Layout[Outcome]: ...
+    def layout(self, format: Format, columns: Sequence[str]) -> Layout[Outcome]:
+        """How the outcomes are written in a format. `columns` are the input's."""
 
     @abstractmethod
     def start(self, threads: int | None) -> Callable[[Sequence[Article], Effort], Sequence[Outcome]]:
@@ -50,7 +54,7 @@ class BaseJob(ABC, Generic[Outcome]):
 
     @abstractmethod
     def codes(self, outcome: Outcome) -> Iterable[str]:
-        """What a run counts, over all of its attempts."""
+        """An outcome's warning codes or verdicts, which a run adds up for its summary."""
 
     def resuming(self, earlier: Mapping[str, Any]) -> Self:
         """This job, with whatever the user left open settled as in an unfinished run's description."""
@@ -70,7 +74,10 @@ class BaseJob(ABC, Generic[Outcome]):
         return source_files([path for path in self.inputs if path != STDIN])
 
     def articles(self) -> Iterator[Article]:
-        """A record keeps its markup until the read stage, so that spans are of the user's own string."""
+        """The input's articles, in order.
+
+        A record keeps its markup until the read stage, so that spans are of the user's own string.
+        """
         for is_stdin, paths in groupby(self.inputs, lambda path: path == STDIN):
             if not is_stdin:
                 yield from read_articles(list(paths), encoding=self.encoding, columns=self.columns, keep_markup=True)

@@ -25,7 +25,10 @@ _SECONDS_BETWEEN_LOG_LINES = 30
 def write_file(
     job: BaseJob[Any], out: Path, format: Format | None, overwrite: bool, jobs: int = 1, scheduler: str | None = None
 ) -> Counter[str]:
-    """`format` is None to go by the file's name. It returns how often each of the job's codes occurs in the file."""
+    """Run a job into the file `out`, and return how often each of the job's codes occurs there.
+
+    `format` is None to go by the file's name.
+    """
     if out == STDIN or (out.exists() and not out.is_file()):
         raise UserError(f"--out takes a file, and {out} isn't one; name a file, or leave out --out to print")
     format = format or format_of(out)
@@ -72,7 +75,10 @@ def _write_rest(job: BaseJob[Any], done: Iterable[Done], total: int, layout: Lay
 
 
 def _check_apart(job: BaseJob[Any], file: PartialFile) -> None:
-    """Files are compared by identity, since links and `< FILE` give one file several names."""
+    """Refuse an output that is also an input.
+
+    Files are compared by identity, since links and `< FILE` give one file several names.
+    """
     inputs = [path.stat() for path in job.files() if path.exists()]
     if STDIN in job.inputs:
         inputs.append(os.fstat(sys.stdin.fileno()))

@@ -22,13 +22,15 @@ from headgen_plugin.desk.text.tags import bare_line
 
 
 class Checked(NamedTuple):
+    """A check, ready to be laid out."""
+
     check: Check
     sentences: list[str]
     """The text of its evidence."""
 
 
 class _Checks(Layout[list[Checked]]):
-    """A record may have several headlines, and each gets a check."""
+    """What the layouts of checks share. A record may have several headlines, and each gets a check."""
 
     def __init__(self, columns: Sequence[str], extras: Sequence[str] = ()) -> None:
         super().__init__(columns)
@@ -98,6 +100,8 @@ _LAYOUTS: dict[Format, type[_Checks]] = {"text": CheckText, "jsonl": CheckJsonLi
 
 @dataclass(frozen=True)
 class CheckJob(BaseJob[list[Checked]]):
+    """The work of `headgen check`: it loads a `Checker`, which gives each of an article's headlines a `Check`."""
+
     inputs: Sequence[Path]
     encoding: str
     columns: Columns
@@ -134,7 +138,7 @@ class CheckJob(BaseJob[list[Checked]]):
         }
 
     def resuming(self, earlier: Mapping[str, Any]) -> Self:
-        """A run that began with `words` ends with it, although the model has been fetched since."""
+        """This job, set to finish an earlier run. One that began with `words` keeps it, even if `auto` is `model`."""
         return replace(self, checker=earlier.get("checker", "auto")) if self.checker == "auto" else self
 
     def portable(self) -> Self:

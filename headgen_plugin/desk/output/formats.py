@@ -21,7 +21,10 @@ _SUFFIXES: dict[str, Format] = {".txt": "text", ".jsonl": "jsonl", ".ndjson": "j
 
 
 class Layout(ABC, Generic[Outcome]):
-    """`columns` are the input's own, which are kept. `candidates` is the number that was asked for."""
+    """How one format writes a job's outcomes: a header, and a record for each article.
+
+    `columns` are the input's own, which are kept. `candidates` is the number that was asked for.
+    """
 
     file_mark = ""
     """What opens a file, but not a pipe."""
@@ -55,6 +58,7 @@ class Layout(ABC, Generic[Outcome]):
 
     @property
     def adds_id(self) -> bool:
+        """Whether a JSON record gets an "id". It doesn't if the input has one in another spelling, such as "ID"."""
         return "id" in self.columns or "id" not in self._taken
 
     @property
@@ -95,6 +99,8 @@ class _Records(Layout[Result]):
 
 
 class JsonLines(_Records):
+    """Each result as one JSON object, after the input's own fields."""
+
     def record(self, result: Result, fields: Mapping[str, Any]) -> str:
         return self.json_line(result.id, fields, asdict(result))
 
@@ -109,6 +115,8 @@ class FirstJsonLines(_Records):
 
 
 class Csv(_Records):
+    """A row for each article: the input's columns, the headline and its warnings, and any further candidates."""
+
     file_mark = CSV_MARK
 
     def header(self) -> str:

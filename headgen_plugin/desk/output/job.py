@@ -28,6 +28,8 @@ _FIRST_OPTIONS = 12
 
 @dataclass(frozen=True)
 class WriteJob(BaseJob[Result]):
+    """The work of `headgen write`: it loads a `Headliner`, which gives each article a `Result`."""
+
     inputs: Sequence[Path]
     encoding: str
     columns: Columns
@@ -73,7 +75,7 @@ class WriteJob(BaseJob[Result]):
         }
 
     def resuming(self, earlier: Mapping[str, Any]) -> Self:
-        """A run that began with `fast` goes on with it, even if `auto` has since become `best`."""
+        """This job, set to finish an earlier run. One that began with `fast` keeps it, even if `auto` is now `best`."""
         fast, began_with = Bundle("fast"), earlier.get("model")
         was_fast = self.model == "auto" and began_with in (fast.fingerprint, fast.opening_fingerprint)
         model = "fast" if was_fast else self._bundle

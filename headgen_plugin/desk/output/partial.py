@@ -28,7 +28,10 @@ class _Progress(NamedTuple):
 
 
 class PartialFile:
-    """`NAME.partial` holds the records, and `NAME.progress` counts those that have reached the disk whole."""
+    """An output file that can be resumed.
+
+    `NAME.partial` holds the records, and `NAME.progress` counts those that have reached the disk whole.
+    """
 
     def __init__(self, final: Path) -> None:
         self.final = final
@@ -167,7 +170,7 @@ def _differences(earlier: Mapping[str, Any], run: Mapping[str, Any]) -> str:
 
 
 def _crc(path: Path, size: int) -> int | None:
-    """Of a file's first `size` bytes, if it has them."""
+    """The CRC-32 of a file's first `size` bytes, if it has them."""
     if not path.is_file() or path.stat().st_size < size:
         return None
     crc = 0

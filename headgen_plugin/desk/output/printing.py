@@ -13,7 +13,7 @@ from headgen_plugin.desk.output.running import outcomes
 
 
 def print_results(job: BaseJob[Any], format: Format, jobs: int = 1, scheduler: str | None = None) -> Counter[str]:
-    """It returns how often each of the job's codes occurred."""
+    """Run a job and print its outcomes. Return how often each of the job's codes occurred."""
     layout, articles = job.layout(format, ()), job.articles()
     header, counts = layout.header(), Counter[str]()
     first = next(articles, None)

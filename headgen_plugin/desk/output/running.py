@@ -43,7 +43,10 @@ def outcomes(
 
 
 def _in_order(executor: Executor, errand: "_Errand", batches: Iterator[Batch], ahead: int) -> Iterator[Done]:
-    """Unlike `Executor.map`, it reads only so far ahead, and finishes the batches before a bad record."""
+    """Each batch with its outcomes, in the input's order.
+
+    Unlike `Executor.map`, it reads only so far ahead, and finishes the batches before a bad record.
+    """
     pending: deque[tuple[Batch, Future[Sequence[Any]]]] = deque()
     while True:
         try:

@@ -53,7 +53,7 @@ def create_app(
     style: StyleSource = None,
     model: str = "",
 ) -> FastAPI:
-    """`model` is the model's name, which workers in other processes don't tell."""
+    """The server's application. `model` is the model's name, which workers in other processes don't tell."""
     service = Service(headliner, batch_size, None if style is None else HouseStyle.load(style))
 
     @asynccontextmanager

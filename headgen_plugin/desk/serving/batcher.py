@@ -16,7 +16,10 @@ _SECONDS_TO_NOTICE = 0.5
 
 
 class Lane(IntEnum):
-    """On one worker, a later lane gives way to an earlier one."""
+    """A queue for one kind of request: quick ones that need no model, small ones, or large ones.
+
+    On one worker, a later lane gives way to an earlier one.
+    """
 
     WORDS = 0
     SMALL = 1
@@ -24,7 +27,7 @@ class Lane(IntEnum):
 
 
 class Work(Protocol):
-    """Items whose works are equal can be done together."""
+    """What is to be done to a request's items. Items with equal work can share a batch."""
 
     def __call__(self, items: Sequence[Any]) -> Sequence[Any]:
         """One result per item."""
@@ -43,7 +46,7 @@ class Worker:
 
 
 class QueueFull(Exception):
-    pass
+    """A lane has no room for a request, or the server is closing."""
 
 
 class Abandoned(Exception):
@@ -51,6 +54,8 @@ class Abandoned(Exception):
 
 
 class _Ticket(NamedTuple):
+    """One item's place in a queue. The lowest `turn` goes first."""
+
     turn: float
     weight: float
     work: Any
@@ -65,9 +70,10 @@ class _Running:
 
 
 class Batcher:
-    """It never waits for a batch to fill: a lone request starts at once, and batches form while the model is busy.
+    """Gathers the items of many requests into batches, and hands those to the workers.
 
-    Within a lane, requests take turns by weight (fair queueing), so a short one passes a long one and neither starves.
+    It never waits for a batch to fill: a lone request starts at once, and batches form while the model is busy. Within
+    a lane, requests take turns by weight (fair queueing), so a short one passes a long one and neither starves.
     `capacity` is each lane's. `on_batch` is told the work and results of every batch that is done.
     """
 
@@ -161,7 +167,10 @@ class Batcher:
                 self._changed.notify_all()
 
     def _next_batch(self, worker: Worker, lane: Lane) -> _Running | None:
-        """It goes to the least busy worker, and leaves their shares to the others that are free."""
+        """Wait for this worker's next batch in a lane; None once the batcher is closed.
+
+        A batch goes to the least busy worker, and leaves their shares to the others that are free.
+        """
         with self._changed:
             while not self._closed:
                 free = {each: len(lanes) for each, lanes in self._running.items() if each.ready and lane not in lanes}

@@ -15,7 +15,7 @@ class StyleAnswer(BaseModel):
 
 
 class SlotAnswer(BaseModel):
-    """`line_width` is in `unit`."""
+    """A slot, as a client sees it. `line_width` is in `unit`."""
 
     kind: Kind
     max_chars: int | None

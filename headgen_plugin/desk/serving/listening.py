@@ -27,7 +27,10 @@ def bind(host: str, port: int) -> socket.socket:
 
 
 def run_server(app: FastAPI, listener: socket.socket, on_stop: Callable[[], None] = lambda: None) -> None:
-    """`on_stop` is called in the event loop at Ctrl-C or SIGTERM, before the open requests are waited for."""
+    """Serve until stopped.
+
+    `on_stop` is called in the event loop at Ctrl-C or SIGTERM, before the open requests are waited for.
+    """
 
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

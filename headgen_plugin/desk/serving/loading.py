@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Loader:
+    """The settings that a model is loaded with. They can be sent to a worker's process, as a loaded model can't."""
+
     model: str
     bf16: bool
     int8: bool
@@ -19,7 +21,7 @@ class Loader:
     device: str
 
     def load(self, threads: int | None = None) -> "Headliner":
-        """It is warm, so that the first request takes no longer than the others."""
+        """The model, warmed up so that the first request takes no longer than the others."""
         # A worker imports this module before it has set NumPy's threads.
         from headgen_plugin.desk.bundle.headliner import Headliner
 

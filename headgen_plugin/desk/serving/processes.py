@@ -25,7 +25,7 @@ class WorkerLost(Exception):
 
 @contextmanager
 def worker_processes(loader: Loader, count: int) -> Iterator[list["WorkerProcess"]]:
-    """They load side by side, and are all ready."""
+    """Start the workers' processes, which load side by side, and give them once all are ready."""
     with ExitStack() as stack:
         workers = [stack.enter_context(closing(WorkerProcess(loader, threads_each(count)))) for _ in range(count)]
         for worker in workers:

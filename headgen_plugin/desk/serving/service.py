@@ -42,7 +42,10 @@ if TYPE_CHECKING:
 
 
 class Service:
-    """`headliner` works in this process. Workers may be given in its place."""
+    """Answers requests through the queue and its workers.
+
+    `headliner` works in this process. Workers may be given in its place.
+    """
 
     def __init__(
         self, headliner: "Headliner | Sequence[ModelWorker]", batch_size: int, style: HouseStyle | None = None

@@ -29,7 +29,7 @@ _LONGEST_PAUSE = 1.0
 
 
 class WorkerTask:
-    """The same for all of a request's items. Items with equal tasks can share a batch."""
+    """What a request asks a worker to do to each of its items. Items with equal tasks can share a batch."""
 
     @property
     def weight(self) -> float:
@@ -45,6 +45,8 @@ class WorkerTask:
 
 @dataclass(frozen=True)
 class Writing(WorkerTask):
+    """The task of writing headlines. An item is an article."""
+
     options: Options
 
     @property
@@ -60,7 +62,7 @@ class Writing(WorkerTask):
 
 @dataclass(frozen=True)
 class Checking(WorkerTask):
-    """An item is an article with one headline, and with its slots and keyword as fields."""
+    """The task of checking. An item is an article with one headline, and with its slots and keyword as fields."""
 
     kind: str
     style: HouseStyle | None = None
@@ -80,6 +82,8 @@ class Checking(WorkerTask):
 
 @dataclass(frozen=True)
 class Placing(WorkerTask):
+    """The task of finding where an article has each word of a headline. An item is a headline."""
+
     article: str
 
     def lane(self, items: int) -> Lane:
@@ -92,12 +96,16 @@ class Placing(WorkerTask):
 
 @dataclass(frozen=True)
 class Opening(WorkerTask):
+    """The task of reading the articles in a file. An item is an upload."""
+
     def do(self, worker: "LocalWorker", items: Sequence[Upload], effort: Effort) -> list[ArticlesAnswer]:
         return [articles_in(upload) for upload in items]
 
 
 @dataclass(frozen=True)
 class Attending(WorkerTask):
+    """The task of showing what the model attends to as it writes a headline. An item is a headline."""
+
     article: str
     max_chars: int | None
 
@@ -118,6 +126,8 @@ class ModelWorker(Worker):
 
 
 class LocalWorker(ModelWorker):
+    """A worker that runs its model in this process."""
+
     def __init__(self, headliner: "Headliner") -> None:
         self.headliner = headliner
         words = Checker.load("words", language=headliner.pipeline.language.code)

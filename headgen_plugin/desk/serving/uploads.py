@@ -33,7 +33,10 @@ class ArticlesAnswer(BaseModel):
 
 
 def articles_in(upload: Upload) -> ArticlesAnswer:
-    """The readers tell formats by name, so the file is kept under its own, in a private folder, while it is read."""
+    """An uploaded file's first articles.
+
+    The readers tell formats by name, so the file is kept under its own, in a private folder, while it is read.
+    """
     name = PureWindowsPath(upload.name).name  # Either kind of slash ends a folder's name.
     if not name.strip(".") or not name.isprintable() or len(name.encode()) > _MAX_NAME_BYTES:
         raise UserError("name must be the file's name, as in ?name=story.docx")

@@ -12,7 +12,7 @@ from headgen_plugin.desk.text.spans import Span, sentence_spans, word_spans
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """An article as every later stage sees it."""
+    """An article that has been cleaned and split into sentences, which is how every later stage sees it."""
 
     article: Article
     sentences: list[str]

@@ -14,6 +14,8 @@ _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{MARKS}])"
 
 
 class Amount(NamedTuple):
+    """A number in a text, with its value and its place. "75 Millionen" is one amount."""
+
     value: Decimal
     start: int
     end: int

@@ -6,7 +6,10 @@ from headgen_plugin.desk.text.languages import ENGLISH, Language
 
 
 class Bans:
-    """In a language other than English, a ban covers only the form that was given, in any case."""
+    """A list of banned words and phrases.
+
+    In a language other than English, a ban covers only the form that was given, in any case.
+    """
 
     def __init__(self, phrases: Iterable[str], language: Language = ENGLISH) -> None:
         self.language = language

@@ -102,7 +102,10 @@ def _unit(paragraph: Sequence[str]) -> int:
 
 
 def _is_signed(paragraph: Sequence[str], at: int) -> bool:
-    """A byline shows a break even below a title that is the longest line. A date may just end a wrapped sentence."""
+    """Whether a byline stands at this line.
+
+    A byline shows a break even below a title that is the longest line. A date may just end a wrapped sentence.
+    """
     is_below_name = at == 1 and credits.is_name(paragraph[0])
     return (is_below_name or paragraph[at].startswith(_BY)) and _is_own_line(paragraph, at)
 

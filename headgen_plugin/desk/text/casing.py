@@ -19,6 +19,8 @@ _OPENING_GAP = re.compile(r"[.!?:]\S*\s|[\n“‘•]|\s[\"']$|\s[-–—]+\s")
 
 
 class ScannedWord(NamedTuple):
+    """A word of a text, with where it starts and the `gap` of spaces and marks before it."""
+
     start: int
     text: str
     opens: bool  # Whether its place explains a capital: it opens a sentence, a quotation or what follows a colon.

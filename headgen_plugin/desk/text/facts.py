@@ -19,7 +19,7 @@ _RELATIVE_PRONOUNS = {"who", "which", "that"}
 
 
 def facts(words: Parse) -> list[str]:
-    """In the order of their predicates. A sentence in which nothing has a subject, such as an order, is one fact."""
+    """A sentence's facts, in the order of their predicates. One with no subject, such as an order, is one fact."""
     subjects = {predicate: found for predicate in range(len(words)) if (found := _subject(words, predicate))}
     clauses = [
         {*_phrase(words, predicate, _IN_A_FACT - _SUBJECTS, {*subjects}), *_phrase(words, found[0], _IN_A_FACT, set())}
@@ -53,7 +53,7 @@ def _phrase(words: Parse, head: int, relations: set[str], apart: set[int]) -> It
 
 
 def _denies(words: Parse, index: int) -> bool:
-    """As "no" and "no longer" do. Without them a fact would say the opposite."""
+    """Whether a word negates, as "no" and "no longer" do. Without them a fact would say the opposite."""
     return words[index].text.lower() in NEGATIONS or bool(_dependents(words, index, {"neg"}))
 
 

@@ -42,6 +42,8 @@ def terms(sentences: Iterable[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Frequencies:
+    """The training corpus's document frequencies, for IDF."""
+
     articles: int
     counts: dict[str, int]
     """How many of the articles have each term. One that only one has is left out, as a new article's own would be."""

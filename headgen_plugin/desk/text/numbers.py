@@ -40,6 +40,8 @@ _AND_MORE = re.compile(r" and (\w+)\b(?!(?:-\w+)? hundred)")
 
 
 class Number(NamedTuple):
+    """A number in an English text, with its place. `phrase` is the form in which numbers are compared."""
+
     phrase: str
     start: int
     end: int

@@ -14,6 +14,8 @@ SPACY_MODEL = "en_core_web_sm"
 
 
 class ParsedWord(NamedTuple):
+    """A word with its part of speech, its entity type and its place in the dependency tree."""
+
     text: str
     tag: str
     """Of the Penn Treebank."""

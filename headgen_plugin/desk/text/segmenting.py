@@ -15,6 +15,8 @@ MAX_SENTENCE_CHARS = 2000
 
 
 class Segmented(NamedTuple):
+    """An article's sentences. `cut` says whether it was too long to be kept whole."""
+
     sentences: list[str]
     """Cleaned, with their real digits."""
     cut: bool
@@ -40,6 +42,8 @@ def _shorten(sentence: str) -> str:
 
 @dataclass(frozen=True)
 class TextRules:
+    """How text is prepared for a model. A data directory stores these rules, and its bundles keep them."""
+
     opening_tokens: int
     """The word encoder reads the first sentence, and the next ones while they fit in this many subwords."""
     mask_digits: bool
@@ -50,7 +54,10 @@ class TextRules:
     language: str = ENGLISH.code
 
     def as_json(self) -> dict[str, Any]:
-        """Without a later rule that is off, since the stored text is part of what ties a model to its data."""
+        """The rules as they are stored.
+
+        A newer rule is left out while it is off, since the stored text is part of what ties a model to its data.
+        """
         unstated = {("whole_words", False), ("language", ENGLISH.code)}
         return dict(item for item in asdict(self).items() if item not in unstated)
 
@@ -67,5 +74,5 @@ class TextRules:
         return language_of(self.language).words(self.mask(sentence))
 
     def lower_words(self, sentence: str) -> list[str]:
-        """What Doc2Vec reads."""
+        """A sentence's word tokens in lower case, which is what Doc2Vec reads."""
         return [word.lower() for word in self.words(sentence)]

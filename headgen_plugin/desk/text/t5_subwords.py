@@ -18,7 +18,10 @@ _MARKS = dict(zip("‘’ʻʼ“”„‐‑–—", "''''\"\"\"----", strict=Tr
 
 
 class T5Subwords(Subwords):
-    """It has no bytes to fall back on, so it reads `š` as `s`. `text/respelling.py` puts the `š` back."""
+    """T5's vocabulary.
+
+    It has no bytes to fall back on, so it reads `š` as `s`. `text/respelling.py` puts the `š` back.
+    """
 
     def __len__(self) -> int:
         return len(self._model) + SHIFT

@@ -44,7 +44,7 @@ def is_html(text: str) -> bool:
 
 
 def unescape(text: str) -> str:
-    """With each entity as its character."""
+    """The text with each entity as its character."""
     return ENTITY.sub(_character, text) if "&" in text else text
 
 
@@ -84,12 +84,12 @@ def bare_line(text: str) -> str:
 
 
 def without_template_tags(text: str) -> str:
-    """Without the likes of Hugo's `{{< figure … >}}` and Liquid's `{% include … %}`."""
+    """The text without the likes of Hugo's `{{< figure … >}}` and Liquid's `{% include … %}`."""
     return _TEMPLATE_TAG.sub("", text) if "{" in text else text
 
 
 def without_shortcodes(text: str) -> str:
-    """Without WordPress's `[gallery]` and the like, and the addresses that it turns into embeds."""
+    """The text without WordPress's `[gallery]` and the like, and the addresses that it turns into embeds."""
     bare = text
     if "[" in bare:
         bare = _ENCLOSING_SHORTCODE.sub("\n\n", bare)

@@ -29,7 +29,7 @@ def fold(term: str) -> str:
 
 
 def without_accents(text: str) -> str:
-    """In lower case, as someone without those keys would type it."""
+    """A text in lower case and without accents, as someone without those keys would type it."""
     if text.isascii():
         return text.lower()
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())).translate(_LATIN_LETTERS)

@@ -22,7 +22,10 @@ def lacks_case(text: str) -> bool:
 
 
 def true_case(sentences: Sequence[str], lexicon: Collection[str], names: Mapping[str, str]) -> list[str]:
-    """Every length stays the same. `lexicon` holds common words, and `names` known names by their lower case."""
+    """The sentences with ordinary capitals.
+
+    Every length stays the same. `lexicon` holds common words, and `names` known names by their lower case.
+    """
     all_lower = all(sentence.islower() or sentence == sentence.swapcase() for sentence in sentences)
     lacking = [(all_lower or sentence.isupper()) and lacks_case(sentence) for sentence in sentences]
     shouted = _shouted_opening(sentences[0]) if sentences and not lacking[0] else []

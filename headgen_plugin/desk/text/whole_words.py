@@ -7,7 +7,10 @@ from headgen_plugin.desk.text.subwords import WORD_START, Subwords
 
 
 class WholeWords(Subwords):
-    """Punctuation is a word of its own, and is written with a space before it. An unknown word is left out."""
+    """A vocabulary of whole words.
+
+    Punctuation is a word of its own, and is written with a space before it. An unknown word is left out.
+    """
 
     settings = Subwords.settings | {"model_type": "word", "byte_fallback": False, "character_coverage": 1.0}
 

@@ -30,6 +30,8 @@ BATCH = 64
 
 @dataclass(frozen=True, eq=False)
 class Doc2Vec:
+    """The arrays of a trained Doc2Vec model that are needed to infer the vectors of new sentences."""
+
     words: list[str]
     window: int
     total_rate: float

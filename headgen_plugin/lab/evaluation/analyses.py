@@ -16,7 +16,9 @@ from headgen_plugin.lab.evaluation.invented import names_and_numbers
 
 @dataclass(frozen=True)
 class Profile:
-    """Shares are percentages. One of nothing, such as the copying of empty headlines, is None.
+    """The figures that describe one system's headlines.
+
+    Shares are percentages. One of nothing, such as the copying of empty headlines, is None.
 
     So are the last three in any language but English, whose function words and capitals they depend on.
     """
@@ -39,7 +41,10 @@ class Profile:
 def profile(
     headlines: Sequence[str], articles: Sequence[Sequence[str]], common: Collection[str], language: Language = ENGLISH
 ) -> Profile:
-    """`articles` holds each headline's sentences, and `common` the lower-case words that aren't names."""
+    """Describe one system's headlines.
+
+    `articles` holds each headline's sentences, and `common` the lower-case words that aren't names.
+    """
     pairs = list(zip(headlines, articles, strict=True))
     words_of = _words if language == ENGLISH else language.keys
     copied = [_copied(words, sentences, words_of) for headline, sentences in pairs if (words := words_of(headline))]

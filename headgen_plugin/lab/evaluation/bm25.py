@@ -40,7 +40,10 @@ class Retriever:
         self.index.index((documents, dict(ids)), show_progress=False)
 
     def headline(self, article: Article) -> str:
-        """Empty if the article shares no word with any of them. Of equals, the first wins."""
+        """The headline of the most similar article.
+
+        Empty if the article shares no word with any of them. Of equals, the first wins.
+        """
         known = [self.ids[word] for word in _words(article, self.language) if word in self.ids]
         return self.headlines[self.index.get_scores(known).argmax()] if known else ""
 

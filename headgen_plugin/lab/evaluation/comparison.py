@@ -30,6 +30,8 @@ _COLUMNS = list(product(METRICS, FIGURES))
 
 @dataclass
 class Estimate:
+    """A system's mean score with its 95% interval, and its paired test against the baseline."""
+
     mean: float
     low: float
     high: float
@@ -132,6 +134,8 @@ def method_note(estimates: Mapping[str, Estimate], baseline: str, items: int, se
 
 @dataclass
 class Comparison:
+    """Every system's ROUGE estimates against one baseline."""
+
     baseline: str
     systems: dict[str, dict[str, dict[str, Estimate]]]
     """By name, metric and figure."""
@@ -162,7 +166,7 @@ def compare(
     seed: int = SEED,
     reruns: Mapping[str, Sequence[CorpusScore]] | None = None,
 ) -> Comparison:
-    """`reruns` holds the scores of those systems that were trained again with further seeds."""
+    """Compare systems' ROUGE. `reruns` holds the scores of those that were trained again with further seeds."""
     runs = {name: [score, *(reruns or {}).get(name, ())] for name, score in scores.items()}
     arrays = Scores({name: rouge_array(scored, _COLUMNS) for name, scored in runs.items()}, seed)
     systems = {
@@ -173,7 +177,7 @@ def compare(
 
 
 def rouge_array(runs: Sequence[CorpusScore], columns: Sequence[tuple[str, str]]) -> np.ndarray:
-    """[seeds, items, K], for `columns` that each name a metric and a figure."""
+    """A system's scores as [seeds, items, K], for `columns` that each name a metric and a figure."""
     return np.array(
         [[[getattr(item[metric], figure) for metric, figure in columns] for item in run.items] for run in runs]
     )

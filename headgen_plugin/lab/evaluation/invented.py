@@ -47,7 +47,7 @@ def words(text: str) -> list[str]:
 def names_and_numbers(
     headline: str, article: str, common: Collection[str], title_case: bool = False
 ) -> Iterator[tuple[str, bool]]:
-    """Each of the headline's, and whether the article has it.
+    """Each of the headline's names and numbers, and whether the article has it.
 
     `common` holds lower-case words. A capital makes no name of one at the start, or anywhere in title case.
     """
@@ -63,5 +63,5 @@ def names_and_numbers(
 
 
 def invented(headline: str, article: str, common: Collection[str]) -> list[str]:
-    """Those that the article lacks, for a headline in sentence case."""
+    """The names and numbers that the article lacks, for a headline in sentence case."""
     return [text for text, found in names_and_numbers(headline, article, common) if not found]

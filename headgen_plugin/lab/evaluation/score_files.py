@@ -27,7 +27,10 @@ class _Item(NamedTuple):
 def score_files(
     hypotheses: Path, references: Sequence[Path], rouge: Rouge, *, encoding: str = "utf-8", columns: Columns = COMMON
 ) -> CorpusScore:
-    """Each of `references` covers the whole test set, and adds its references to those of every item."""
+    """Score a file of headlines.
+
+    Each of `references` covers the whole test set, and adds its references to those of every item.
+    """
     headlines = _read_hypotheses(_open(hypotheses, encoding, columns))
     files = [_read_references(_open(path, encoding, columns), len(headlines)) for path in references]
     for path, items in zip(references, files, strict=True):

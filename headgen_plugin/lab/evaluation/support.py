@@ -28,6 +28,8 @@ Runs = Mapping[str, Sequence[Sequence[str]]]
 
 @dataclass
 class SupportComparison:
+    """Every system's share of supported headlines, against one baseline."""
+
     baseline: str
     systems: dict[str, Estimate]
     problems: dict[str, dict[str, int]]

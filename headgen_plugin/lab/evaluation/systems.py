@@ -18,6 +18,8 @@ NOTE = (
 
 
 class Described(NamedTuple):
+    """A system's row in the list that `headgen models` prints."""
+
     name: str
     paper: str
     section: str

@@ -19,6 +19,8 @@ SEED_PREFIX = "seed-"
 
 @dataclass(frozen=True)
 class System:
+    """One system's headlines for the test set, and the data directory that they were written from."""
+
     headlines: list[str]
     data: DataDirectory
     folder: Path | None = None
@@ -32,7 +34,9 @@ class System:
 
 
 class Results:
-    """A system is a subfolder with a `TEST_SET.hyp`. Those of any work folder but the first carry its name.
+    """A test set, and every system that has headlines for it.
+
+    A system is a subfolder with a `TEST_SET.hyp`. Those of any work folder but the first carry its name.
 
     Runs with further seeds lie within it, as `seed-N/TEST_SET.hyp`.
 

@@ -32,7 +32,7 @@ class Memory(NamedTuple):
 
 
 class BaseAttention(nn.Module):
-    """The part that all attentions share: from energies to weights, and from weights to a context (section 2.3.3.3).
+    """The base class of the attentions: from energies to weights, and from weights to a context (section 2.3.3.3).
 
     A subclass says what the energies are, in `remember` and `scorer`. This class gives every position the same
     energy, which suits the models whose encoder has already pooled the source into one position.
@@ -66,7 +66,10 @@ class BaseAttention(nn.Module):
 
 
 class AdditiveAttention(BaseAttention):
-    """The thesis's additive attention (section 2.3.3.3): e_j = v_a · tanh(U_a s' + W_a h_j + b)."""
+    """The thesis's additive attention (section 2.3.3.3): e_j = v_a · tanh(U_a s' + W_a h_j + b).
+
+    s' is the query, which is the cGRU's intermediate state, and h_j is the annotation at position j.
+    """
 
     def __init__(self, hidden_dim: int, width: int = 0) -> None:
         super().__init__()

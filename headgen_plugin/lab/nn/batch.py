@@ -15,6 +15,8 @@ from headgen_plugin.desk.text.subwords import PAD
 
 
 class Sources(NamedTuple):
+    """A batch of articles, as an encoder reads them."""
+
     tokens: Tensor
     """[B, S] the opening's subwords, ending in </s>."""
     vectors: Tensor
@@ -30,7 +32,7 @@ class Sources(NamedTuple):
 
 
 class Encoded(NamedTuple):
-    """One source, annotated."""
+    """One source after the encoder: a vector, its annotation, at each position."""
 
     annotations: Tensor
     """[B, S, annotation], the thesis's H."""

@@ -16,7 +16,10 @@ from headgen_plugin.lab.stock.pipeline import StockPipeline
 
 
 def read_config(arch: str, values: Mapping[str, Any]) -> Config:
-    """A field that `values` lacks is newer than they are, and its class's default keeps the old behaviour."""
+    """A model's configuration from its stored fields.
+
+    A field that `values` lacks is newer than they are, and its class's default keeps the old behaviour.
+    """
     kind = type(find_architecture(arch, values.get("arch_package", "")).config)
     return kind(**{field.name: values[field.name] for field in fields(kind) if field.name in values})
 

@@ -77,7 +77,7 @@ class Cells(nn.Module):
 
 
 class StackDecoder(Frame):
-    """The report's ARNN: d = stack([E y; the last c]); c = attention(d, H); p = softmax(W [d; c])."""
+    """The report's recurrent model, ARNN: d = stack([E y; the last c]); c = attention(d, H); p = softmax(W [d; c])."""
 
     def build(self, config: ModelConfig, sizes: InputSizes, context_dim: int) -> Widths:
         self.cells = Cells(config.embed_dim + context_dim, config)
@@ -97,7 +97,10 @@ class StackDecoder(Frame):
 
 
 class RasDecoder(Frame):
-    """RAS (section 3.2): c = attention(the last s); s = cell([E y; c], s); p = softmax(W [s; c])."""
+    """The Recurrent Attentive Summarizer (RAS, section 3.2).
+
+    c = attention(the last s); s = cell([E y; c], s); p = softmax(W [s; c]).
+    """
 
     def attention(self, config: ModelConfig) -> BaseAttention:
         return ConvolvedAttention(config.annotation_dim, config.hidden_dim)
@@ -146,7 +149,10 @@ class WindowDecoder(Frame):
 
 
 class AbsDecoder(WindowDecoder):
-    """ABS (section 3.1): p = softmax(V tanh(U y) + W c). The attention sees the window in embeddings G of its own."""
+    """ABS, the feed-forward decoder of section 3.1: p = softmax(V tanh(U y) + W c).
+
+    Its attention sees the window through a second table of embeddings, G.
+    """
 
     def attention(self, config: ModelConfig) -> BaseAttention:
         if not config.attends:

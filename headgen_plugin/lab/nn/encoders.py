@@ -20,7 +20,11 @@ TAG_DIM = 16
 
 
 class Encoder(nn.Module):
-    """Its `forward` gives one `Encoded` per source, `config.annotation_dim` wide. The first holds the words."""
+    """The base class of the encoders.
+
+    `forward` gives one `Encoded` per source, `config.annotation_dim` wide. The first holds the words. The opening,
+    which most encoders read, is the article's first sentence and the next ones while they fit.
+    """
 
     source_names: tuple[str, ...] = ("word",)
     extras: frozenset[Extra] = frozenset()

@@ -27,7 +27,7 @@ SOURCE_PARTS = ("attentions", "combine", "initial", "copy_gate", "hints", "lengt
 
 
 class State(NamedTuple):
-    """All that the next step needs, one row per hypothesis."""
+    """The decoder's state: all that the next step needs, one row per hypothesis."""
 
     memories: list[Memory]
     hidden: Tensor

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 
 class GRU(nn.GRUCell):
-    """torch's cell, in two halves, so that inputs which are known beforehand can be projected all at once."""
+    """torch's GRU cell, in two halves, so that inputs which are known beforehand can be projected all at once."""
 
     def forward(self, inputs: Tensor, state: Tensor) -> Tensor:  # type: ignore[override]
         return self.advance(self.project(inputs), state)

@@ -12,6 +12,8 @@ from headgen_plugin.lab.nn.network import Decoded, Network
 
 
 class HeadlineModel(Network):
+    """The network of every architecture but T5."""
+
     config: ModelConfig
 
     def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:

@@ -15,6 +15,8 @@ from headgen_plugin.lab.nn.length import NO_LIMIT, LengthInput
 
 
 class Decoded(NamedTuple):
+    """What a decoder gives for T steps."""
+
     log_probs: Tensor
     """[B, T, V], in float32."""
     weights: list[Tensor]
@@ -28,6 +30,8 @@ class Decoded(NamedTuple):
 
 
 class Network(nn.Module, ABC):
+    """The base class of the torch models: `HeadlineModel` and `T5Model`."""
+
     config: Config
     extras: frozenset[Extra] = frozenset()
     """What it reads of an article besides the opening and the sentence vectors."""
@@ -70,7 +74,7 @@ class Network(nn.Module, ABC):
         return self.decode(previous, self.start(sources))
 
     def weights(self) -> dict[str, Tensor]:
-        """What there is to store. A tied matrix is listed once."""
+        """The tensors to store, by name. A tied matrix is listed once."""
         named: dict[int, tuple[str, Tensor]] = {}
         for name, tensor in self.state_dict().items():
             named.setdefault(tensor.data_ptr(), (name, tensor))

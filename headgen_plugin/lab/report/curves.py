@@ -37,7 +37,7 @@ _DASHES = ("-", "--", ":", "-.")
 
 
 def read_curves(log: Path) -> Curves:
-    """A run that was resumed or started over replaces the passes that it repeats."""
+    """The curves in a training log. A run that was resumed or started over replaces the passes that it repeats."""
     curves: Curves = {"train": [], "valid": []}
     with log.open(encoding="utf-8", errors="replace") as lines:
         for found in filter(None, map(_PASS.search, lines)):

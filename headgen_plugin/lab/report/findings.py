@@ -36,6 +36,8 @@ FEW_DISTINCT = 0.8
 
 
 class Findings:
+    """All that a report says of a work folder's systems: ROUGE, support, ratings and the analyses."""
+
     def __init__(
         self,
         results: Results,
@@ -66,7 +68,10 @@ class Findings:
 
     @cached_property
     def measures(self) -> list[Measure]:
-        """The first decides the report's answer. It is recall where a limit on length makes that the custom."""
+        """The measures that systems are ranked by.
+
+        The first decides the report's answer. It is recall where a limit on length makes that the custom.
+        """
         figure, articles = "recall" if self.rouge.byte_limit else "f1", range(len(self.references))
         columns = [(metric, figure) for metric in METRIC_NAMES]
         runs = {name: rouge_array([score, *self.reruns[name]], columns) for name, score in self.scores.items()}
@@ -168,7 +173,7 @@ class Findings:
         return {name: means for name, means in given.items() if means}
 
     def _profiles(self, headlines: Mapping[str, Sequence[str]]) -> dict[str, Profile]:
-        """Digits are masked on both sides if the models read them so."""
+        """Each system's profile. Digits are masked on both sides if the models read them so."""
         pipeline = self.results.data.pipeline
         mask, common = pipeline.rules.mask, frozenset(pipeline.style.lexicon)
         articles = [list(map(mask, sentences)) for sentences in self.results.sentences]

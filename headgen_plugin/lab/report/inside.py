@@ -53,7 +53,7 @@ def _heat_map(network: Network, system: System, index: int, request: Request) ->
 
 @torch.inference_mode()
 def _pca(network: Network, requests: Sequence[Request]) -> dict[str, Any]:
-    """Of each article's mean annotation, in the order of the test set."""
+    """The principal components of each article's mean annotation, in the order of the test set."""
     inputs = [request.input for request in requests]
     batches = (collate(inputs[start : start + BATCH_SIZE]) for start in range(0, len(inputs), BATCH_SIZE))
     states = torch.cat([network.summarise(batch) for batch in batches])

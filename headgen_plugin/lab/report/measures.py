@@ -17,7 +17,7 @@ from headgen_plugin.lab.evaluation.workdir import REFERENCE
 
 @dataclass(frozen=True)
 class Measure:
-    """One column of `scores`, in which higher is better."""
+    """Something that systems are ranked by, such as ROUGE-1: one column of `scores`, in which higher is better."""
 
     title: str
     noun: str
@@ -30,13 +30,13 @@ class Measure:
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
-        """Highest first."""
+        """Each system's estimate, highest first."""
         found = {name: self.scores.alone(name)[self.column] for name in self.scores.runs}
         return dict(sorted(found.items(), key=lambda item: -item[1].mean))
 
     @property
     def ranking(self) -> list[str]:
-        """The references are shown beside the systems, but don't compete."""
+        """The systems that compete, best first. The references are shown beside the systems, but don't compete."""
         return [name for name in self.estimates if name != REFERENCE]
 
     def test(self, name: str, other: str) -> dict[str, float]:

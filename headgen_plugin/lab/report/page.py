@@ -23,7 +23,7 @@ _LABEL_ROOM = np.array([0.42, 0.06])
 
 
 def render(figures: dict[str, Any], tables: Sequence[Table], plotted: Sequence[Measure] = ()) -> str:
-    """`plotted` are the measures that stand side by side at the top."""
+    """The report's HTML. `plotted` are the measures that stand side by side at the top."""
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,

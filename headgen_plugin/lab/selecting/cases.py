@@ -19,12 +19,16 @@ _LABELS = ("Topics:", "Tags:", "Filed under:", "Related topics:", "More on:", "C
 
 
 class Story(NamedTuple):
+    """An article to make cases of. `key` is the place of the sentence that is closest to its headline."""
+
     texts: Sequence[str]
     sentences: Sequence[SentenceFeatures]
     key: int
 
 
 class SelectionCase(NamedTuple):
+    """One training example: sentences, the place of the news among them, and which are no part of the story."""
+
     sentences: list[SentenceFeatures]
     key: int
     furniture: list[bool]

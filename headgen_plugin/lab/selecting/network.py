@@ -16,7 +16,10 @@ WORD_DROPOUT = 0.15
 
 
 class SelectorNetwork(nn.Module):
-    """`vectors` [words + 1, dim] stay fixed, so that what is learned of a word holds for words like it."""
+    """Scores each sentence of an article as its news, and as furniture: a byline, a note or the like.
+
+    `vectors` [words + 1, dim] stay fixed, so that what is learned of a word holds for words like it.
+    """
 
     def __init__(self, vectors: np.ndarray) -> None:
         super().__init__()

@@ -27,7 +27,10 @@ def is_stock(folder: Path) -> bool:
 
 
 class StockPipeline(TextPipeline):
-    """The text was cut up elsewhere, so this is the two dictionaries and the vectors' width, and reads no new text."""
+    """What stands in for a `TextPipeline` on data from the stock fairseq-preprocess.
+
+    The text was cut up elsewhere, so this is the two dictionaries and the vectors' width, and reads no new text.
+    """
 
     subwords: DictionarySubwords
 

@@ -17,7 +17,10 @@ _FILLER = re.compile(r"madeupword\d{4}")  # fairseq-preprocess fills a dictionar
 
 
 class DictionarySubwords(Subwords):
-    """Only sentencepiece's symbols say where a word starts. Any other symbol is spelled as a word, marks and all."""
+    """A vocabulary made from a fairseq dictionary's symbols.
+
+    Only sentencepiece's symbols say where a word starts. Any other symbol is spelled as a word, marks and all.
+    """
 
     def __init__(self, symbols: Sequence[str], counts: Sequence[int]) -> None:
         self.symbols = list(symbols)  # A copy, since fairseq-generate adds words to its dictionary as it scores.

@@ -13,7 +13,10 @@ CHUNK_VALUES = 2**24
 
 
 class StockVectors:
-    """Article i's rows are `vectors[i]`. The file is memory-mapped, and read through once to check it."""
+    """A split's sentence vectors.
+
+    Article i's rows are `vectors[i]`. The file is memory-mapped, and read through once to check it.
+    """
 
     def __init__(self, folder: Path, split: str, articles: int) -> None:
         self.path, offsets_path = (folder / name for name in store_files(split))

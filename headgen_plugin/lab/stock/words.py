@@ -15,7 +15,7 @@ REMEDY = f'save them with gensim\'s model.wv.save_word2vec_format("{WORDS_FILE}"
 
 
 class WordVectors:
-    """A file in word2vec's text format."""
+    """Word vectors from a file in word2vec's text format."""
 
     def __init__(self, path: Path, dim: int) -> None:
         from gensim.models import KeyedVectors

@@ -14,7 +14,10 @@ _SAMPLE_ROWS = 10_000
 
 
 class Ablated:
-    """A store whose article i depends on i and the seed alone, so batching changes nothing."""
+    """A store of sentence vectors that gives other ones than an article's own.
+
+    What article i gets depends on i and the seed alone, so batching changes nothing.
+    """
 
     def __init__(self, store: VectorStore | StockVectors, ablation: Ablation, seed: int) -> None:
         if ablation == "other" and len(store) < 2:

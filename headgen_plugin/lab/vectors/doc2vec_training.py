@@ -33,7 +33,10 @@ class Tagged:
 
 
 def train_gensim(sentences: Iterable[list[str]], dim: int, epochs: int, min_count: int) -> Any:
-    """`sentences` is read many times. A corpus too small for `min_count` keeps its commonest words instead."""
+    """Train gensim's Doc2Vec.
+
+    `sentences` is read many times. A corpus too small for `min_count` keeps its commonest words instead.
+    """
     counts = Counter(word for words in sentences for word in words)
     min_count = min(min_count, counts.most_common(FEWEST_WORDS)[-1][1])
     with tqdm(total=epochs + 1, desc="Doc2Vec", unit="pass", disable=None) as progress:

@@ -12,7 +12,10 @@ SUFFIX = ".npz"
 
 
 class GivenVectors:
-    """An array is named `ID`, or `SPLIT/ID` where the splits reuse ids. Each is read when it is asked for."""
+    """The user's file of sentence vectors.
+
+    An array is named `ID`, or `SPLIT/ID` where the splits reuse ids. Each is read when it is asked for.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path

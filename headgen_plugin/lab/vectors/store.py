@@ -16,7 +16,10 @@ def store_files(split: str, kind: str = VECTORS) -> tuple[str, str]:
 
 
 def write_vectors(folder: Path, split: str, articles: Iterable[np.ndarray], shape: tuple[int, int]) -> None:
-    """As float16. Only the width of `shape` counts: precomputed vectors may follow another sentence split."""
+    """Store a split's sentence vectors, as float16.
+
+    Only the width of `shape` counts: precomputed vectors may follow another sentence split.
+    """
     with StoreWriter(folder, split, VECTORS, np.zeros((0, shape[1]), dtype="<f2")) as writer:
         for vectors in articles:
             writer.add(vectors)
@@ -58,7 +61,7 @@ def _write_header(file: BinaryIO, dtype: np.dtype, shape: tuple[int, ...]) -> No
 
 
 class VectorStore:
-    """Article i's rows are `store[i]`. Both files are memory-mapped."""
+    """A split's stored rows. Article i's rows are `store[i]`. Both files are memory-mapped."""
 
     def __init__(self, folder: Path, split: str, kind: str = VECTORS) -> None:
         self._arguments = folder, split, kind

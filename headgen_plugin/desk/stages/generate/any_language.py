@@ -38,7 +38,7 @@ class GroundedAmounts(Guarantee):
 
 
 def _key(text: str) -> str:
-    """The same in any case, and with any script's digits."""
+    """A key for a text that is the same in any case, and with any script's digits."""
     return re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text.lower())
 
 
@@ -48,7 +48,7 @@ def _rest_of_date(text: str, start: int) -> str:
 
 
 class AmountSpeller(FreeSpeller):
-    """Any letters may follow, and so may the rest of one of the article's amounts."""
+    """The speller for other languages: any letters may follow, and so may the rest of one of the article's amounts."""
 
     def __init__(self, pieces: Pieces, amounts: GroundedAmounts) -> None:
         super().__init__(pieces)
@@ -73,7 +73,10 @@ class RequiredText(Guarantee):
 
 
 class UnspacedGuide(HeadlineGuide):
-    """Offers a required phrase after every subword, with no space before it. `inside` has its ids in that form."""
+    """The guide for a script without spaces, such as Chinese.
+
+    Offers a required phrase after every subword, with no space before it. `inside` has its ids in that form.
+    """
 
     inside: Mapping[str, tuple[int, ...]]
 

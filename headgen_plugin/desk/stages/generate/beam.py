@@ -20,17 +20,20 @@ AFTERTHOUGHT = 5.0
 
 
 class Guide(Protocol[Position]):
-    """What one article's hypotheses may do. A position is what the guide remembers of a hypothesis."""
+    """The rules that steer one article's search. A position is what the guide remembers of a hypothesis."""
 
     @property
     def start(self) -> Position: ...
 
     @property
     def banks(self) -> int:
-        """How many stages a hypothesis passes through. Each has its own share of the beam (Post and Vilar, 2018)."""
+        """How many banks a hypothesis passes through: one, and another for each required phrase that it places.
+
+        Each bank has its own share of the beam (Post and Vilar, 2018).
+        """
 
     def bank(self, position: Position) -> int:
-        """The position's stage. Only the last may end."""
+        """The position's bank. Only a hypothesis in the last may end."""
 
     def extend(self, position: Position, token: int) -> Position | None:
         """The position after a token of the model's choice, or None if it is refused."""
@@ -61,6 +64,8 @@ class BeamSettings:
 
 
 class Hypothesis(NamedTuple):
+    """A finished sequence of tokens. `score` is its log-probability after the length penalty."""
+
     tokens: tuple[int, ...]  # Without the end.
     log_probability: float
     score: float
@@ -74,6 +79,8 @@ class Outcome(NamedTuple):
 
 
 class _Live(NamedTuple):
+    """A hypothesis that is still growing. `total` is its log-probability, less the guide's price."""
+
     tokens: tuple[int, ...]
     total: float
     position: Any
@@ -92,6 +99,8 @@ class _Row(NamedTuple):
 
 
 class _Choice(NamedTuple):
+    """One way to extend a hypothesis by a token, waiting in a bank's heap."""
+
     cost: float  # Minus the total, as the heap gives the least first.
     row: int
     token: int
@@ -207,6 +216,7 @@ class _GuidedBeam(_Beam):
         return list(kept.values())
 
     def _deeper(self, index: int, parent: _Live, row: _Row) -> Iterator[_Choice]:
+        """A row's choices beyond its favourites: the likeliest of the guide's shortlist, and the end."""
         tokens = self.guide.shortlist(parent.position)
         wanted = self.settings.depth + len(row.favourites)
         if len(tokens) > wanted:

@@ -10,6 +10,8 @@ from headgen_plugin.desk.text.terms import TERM, is_content, stem, stems
 
 
 class Term(NamedTuple):
+    """A word or a number. `content` is false for a word of grammar, such as "the"."""
+
     text: str
     stem: str
     content: bool
@@ -17,7 +19,7 @@ class Term(NamedTuple):
 
 
 class Chunk(NamedTuple):
-    """What stands between two spaces, or a required phrase with the punctuation after it."""
+    """A piece of a headline: what stands between two spaces, or a required phrase with the punctuation after it."""
 
     text: str
     phrase: str  # The required phrase that it starts with, if any.
@@ -31,6 +33,8 @@ class Chunk(NamedTuple):
 
 
 class Draft(NamedTuple):
+    """The start of a headline, up to its last whole chunk."""
+
     text: str = ""
     chunks: tuple[Chunk, ...] = ()
     terms: tuple[Term, ...] = ()

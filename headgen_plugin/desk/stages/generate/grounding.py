@@ -1,4 +1,4 @@
-"""The promises that tie a headline to its article: its words, names, quotations and symbols."""
+"""The guarantees that ground a headline: its words, names, quotations and symbols come from its article."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence

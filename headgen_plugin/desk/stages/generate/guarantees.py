@@ -1,4 +1,4 @@
-"""The promises about a headline's form. Those about its facts are in grounding.py."""
+"""The guarantees of a headline's form. Those of its facts are in grounding.py and quantities.py."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -80,7 +80,7 @@ class Banned(Guarantee):
         self.bans = Bans(phrases, language)
 
     def admits(self, chunk: Chunk) -> bool:
-        """Denied "won", a model would write "won't", and say the opposite."""
+        """Refuse the "n't" form of a banned word. Denied "won", a model would write "won't", and say the opposite."""
         return not (chunk.text.endswith(("n't", "n’t")) and self.bans.found_in(chunk.text[:-2]))
 
     def allows(self, draft: Draft) -> bool:

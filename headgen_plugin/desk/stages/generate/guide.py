@@ -23,7 +23,7 @@ class Node:
 
 
 class Cursor(NamedTuple):
-    """A hypothesis: its whole words, and what it is in the middle of."""
+    """Where a hypothesis stands: the draft of its whole words, and the chunk that it is in the middle of."""
 
     node: Node
     chunk: str = ""
@@ -39,7 +39,10 @@ def _is_writable(text: str) -> bool:
 
 
 class HeadlineGuide:
-    """Lets a token through if the word that it is part of can be finished with every guarantee kept."""
+    """The guide that keeps the guarantees.
+
+    It lets a token through if the word that it is part of can be finished with every guarantee kept.
+    """
 
     def __init__(
         self,
@@ -161,6 +164,7 @@ class HeadlineGuide:
         return cursor._replace(partial=partial) if partial else cursor
 
     def _leads_anywhere(self, cursor: Cursor) -> bool:
+        """Whether the unfinished chunk has some ending that every guarantee allows."""
         node, phrase = cursor.node, cursor.phrase
         for character in self.speller.characters(cursor.partial) if cursor.partial else ("",):
             chunk = cursor.chunk + character

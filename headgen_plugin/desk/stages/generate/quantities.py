@@ -1,4 +1,4 @@
-"""The promises about English numbers: each is the article's, with its sign, its scale and its unit."""
+"""The guarantees of English numbers: each is the article's, with its sign, its scale and its unit."""
 
 import re
 from itertools import takewhile
@@ -43,6 +43,7 @@ class GroundedNumbers(Guarantee):
         return self._owed(draft) or 0
 
     def _owed(self, draft: Draft) -> int | None:
+        """How many characters the draft's last number still needs, or None if it can't become the article's."""
         chunks = draft.chunks
         if not (chunks[-1].numeric or (len(chunks) > 1 and (chunks[-2].numeric or chunks[-2].text == "per"))):
             return 0

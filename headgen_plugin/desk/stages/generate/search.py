@@ -164,12 +164,14 @@ class _Job:
         return ExtractGuide(self.guide, self.source.text, self.search.vocabulary, self.options.max_tokens, count)
 
     def bonus(self) -> np.ndarray:
+        """What the boost adds to each token's log-probability."""
         spellings = self.search.vocabulary.spellings
         bonus = np.zeros(len(spellings), dtype=np.float32)
         bonus[[token for token in self.source.tokens if spellings[token]]] = math.log1p(self.options.boost)
         return bonus
 
     def choose_from(self, outcome: Outcome, extracted: bool) -> None:
+        """Take proposals from what one round of beam search found."""
         if not self.chosen and (self.options.max_chars or self.splice_cost or not outcome.finished):
             # An earlier stop can be better than the endings that a limit forced, or that a price put off.
             best = next(outcome.spare, None)
@@ -180,6 +182,7 @@ class _Job:
         self.spares.append(outcome.spare)
 
     def use_spares(self) -> None:
+        """Fill the pool with hypotheses that could have ended earlier than they did."""
         if len(self.chosen) < self.options.candidates:
             self._choose(heapq.merge(*self.spares, key=lambda hypothesis: -hypothesis.score), self.options.candidates)
             self.fixed = self.fixed or min(len(self.chosen), 1)

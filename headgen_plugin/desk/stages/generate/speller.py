@@ -94,7 +94,7 @@ def common_words(lexicon: Collection[str], pieces: Pieces) -> WordList:
 
 
 class FreeSpeller:
-    """Any letters may follow any others, as they may without grounding."""
+    """The speller for a search without grounding: any letters may follow any others."""
 
     def __init__(self, pieces: Pieces) -> None:
         self.pieces = pieces
@@ -117,7 +117,7 @@ class FreeSpeller:
 
 
 class GroundedSpeller(FreeSpeller):
-    """Only the article's words and numbers, and the common words, can be spelled."""
+    """The speller for a grounded search: it spells only the article's words and numbers, and the common words."""
 
     def __init__(
         self, pieces: Pieces, common: WordList, article: str, words: GroundedWords, numbers: GroundedNumbers
