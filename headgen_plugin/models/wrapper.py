@@ -21,7 +21,10 @@ Output = tuple[Tensor, dict[str, Any]]
 
 
 class EncoderOut(NamedTuple):
-    """fairseq reorders this at every step, but only the first step reads it, so the rows are picked when it does."""
+    """What passes from fairseq's encoder to its decoder: the network's first state.
+
+    fairseq reorders this at every step, but only the first step reads it, so the rows are picked when it does.
+    """
 
     state: Any
     rows: Tensor
@@ -71,6 +74,8 @@ class WrappedDecoder(FairseqIncrementalDecoder):
 
 
 class FairseqNetwork(BaseFairseqModel):
+    """A `Network` as a fairseq model."""
+
     config_class: ClassVar[type[Config]]
 
     def __init__(self, network: Network, dictionary: Any, source_dictionary: Any = None) -> None:

@@ -30,7 +30,7 @@ class HeadlineWord:
 
 @dataclass
 class Attention:
-    """`kind` says what the weights mean.
+    """A model's attention over an article at each word of one headline. `kind` says what the weights mean.
 
     "dual": words and sentences have an attention each. "joint": they share one. "words": the model reads no sentence
     vectors. "none": it reports no attention, or the article is empty, and every list is empty.

@@ -25,7 +25,10 @@ logger = logging.getLogger(__name__)
 
 
 class Bundle:
-    """`model` is a folder, or the name of a built-in model. A folder with such a name is given as `./fast`."""
+    """A trained model's folder, opened for reading.
+
+    `model` is a folder, or the name of a built-in model. A folder with such a name is given as `./fast`.
+    """
 
     def __init__(self, model: str | Path) -> None:
         self.folder = BUILT_IN / model if model in BUILT_IN_NAMES else Path(model)

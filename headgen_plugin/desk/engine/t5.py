@@ -29,7 +29,10 @@ class T5EngineState(NamedTuple):
 
 
 class T5Engine:
-    """`config` is as a bundle stores it. `weights` holds its projections of sentence vectors and of the length."""
+    """The `Engine` that runs a T5 under ONNX Runtime.
+
+    `config` is as a bundle stores it. `weights` holds its projections of sentence vectors and of the length.
+    """
 
     extras: frozenset[Extra] = frozenset()
     reads_subwords = True

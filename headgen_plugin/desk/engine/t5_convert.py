@@ -15,7 +15,7 @@ from headgen_plugin.desk.engine.t5_graphs import SCALES
 from headgen_plugin.desk.engine.t5_layout import EMBEDDINGS, OUTPUT, T5Layout
 from headgen_plugin.desk.engine.tensors import read_tensor, stored_tensors
 from headgen_plugin.desk.text.t5_subwords import MODEL_FILE
-from headgen_plugin.errors import UserError
+from headgen_plugin.errors import UserError, explaining_os_errors
 from headgen_plugin.files import write_json
 
 LORA_SCALE = 2
@@ -72,8 +72,6 @@ def _has(path: Path, size: int) -> bool:
 
 def _write(path: Path, array: np.ndarray) -> None:
     temporary = path.with_name(f"{path.name}.tmp")
-    try:
+    with explaining_os_errors(f"can't write {path}", "free some space, or set HEADGEN_CACHE"):
         temporary.write_bytes(array.tobytes())
-    except OSError as error:
-        raise UserError(f"can't write {path} ({error.strerror}); free some space, or set HEADGEN_CACHE") from error
     temporary.replace(path)

@@ -42,6 +42,8 @@ class T5RunnerState(NamedTuple):
 
 
 class T5Runner:
+    """Runs a T5's encoder and decoder steps, for both the writer and the checker."""
+
     def __init__(self, graphs: Graphs, folder: Path, layout: T5Layout, runtime: Runtime) -> None:
         self.folder = folder
         self.layout = layout

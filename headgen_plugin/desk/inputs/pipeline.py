@@ -40,6 +40,8 @@ MAX_OPENING_TOKENS = MAX_TOKENS
 
 
 class ModelInput(NamedTuple):
+    """What a model reads of one article."""
+
     tokens: Sequence[int]
     """The opening's subwords, ending in </s>."""
     vectors: np.ndarray
@@ -72,6 +74,8 @@ class Style:
 
 @dataclass(frozen=True)
 class OtherEncoder:
+    """A sentence encoder that isn't Doc2Vec, or the lack of one."""
+
     kind: Literal["sentence-transformers", "given", "none"]
     name: str
     dim: int
@@ -79,7 +83,10 @@ class OtherEncoder:
 
 
 class TextPipeline:
-    """The pipeline files in a folder. Each is read when it is first needed."""
+    """All that turns text into a model's input: the text rules, the subwords and the sentence encoder.
+
+    Their files lie in a data directory or a bundle, and each is read when it is first needed.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

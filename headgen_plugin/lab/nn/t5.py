@@ -53,6 +53,8 @@ class T5State(NamedTuple):
 
 
 class T5Model(Network):
+    """A pretrained T5 as a `Network`."""
+
     config: T5Config
     prompt: Tensor
 

@@ -25,6 +25,8 @@ from headgen_plugin.lab.prepare.splitting import assign_splits, position
 
 
 class KeptPair(NamedTuple):
+    """An article and headline that passed the filters, as the lines to be written for it."""
+
     split: str
     record: dict[str, Any]
     text: dict[str, Any]
@@ -38,6 +40,8 @@ class Dropped(NamedTuple):
 
 @dataclass
 class Tally:
+    """One split's counts for the manifest."""
+
     kept: int = 0
     sentences: int = 0
     cut: int = 0

@@ -31,13 +31,13 @@ DELAYED = 0.3
 CAREFUL_WORDS = HEDGES | NEGATIONS
 
 
-class Pair(NamedTuple):
+class TuningPair(NamedTuple):
     id: str
     headline: str
     article: str
 
 
-def choose_pairs(articles: Iterable[Article], count: int, seed: int = 1) -> list[Pair]:
+def choose_pairs(articles: Iterable[Article], count: int, seed: int = 1) -> list[TuningPair]:
     """Up to `count` pairs that the `words` checker supports. Headlines that hedge, deny or attribute come first."""
     chance = random.Random(seed)
     usable = [each for each in articles if each.headlines and len(each.headlines[0]) in HEADLINE_CHARS]
@@ -47,14 +47,14 @@ def choose_pairs(articles: Iterable[Article], count: int, seed: int = 1) -> list
     return list(islice(_supported(ordered.values(), chance), count))
 
 
-def _supported(articles: Iterable[Article], chance: random.Random) -> Iterator[Pair]:
+def _supported(articles: Iterable[Article], chance: random.Random) -> Iterator[TuningPair]:
     checker = Checker.load("words")
     for article in articles:
         headline, passage = article.headlines[0], "\n\n".join(_passage(read(article).sentences, chance))
         wanted = _topics(headline)
         is_covered = len(wanted & _topics(passage)) >= LEAST_COVERED * len(wanted)
         if passage and is_covered and checker.check(passage, headline).verdict == "supported":
-            yield Pair(article.id, headline, passage)
+            yield TuningPair(article.id, headline, passage)
 
 
 def _passage(sentences: list[str], chance: random.Random) -> list[str]:

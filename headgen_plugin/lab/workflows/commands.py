@@ -16,6 +16,8 @@ PLUGIN = Path(headgen_plugin.__file__).parent
 
 @dataclass(frozen=True)
 class Commands:
+    """Runs a workflow's commands, adding the user's own flags to each."""
+
     run_headgen: Callable[[list[str]], object]
     """Runs a subcommand of `headgen` in this process, given its name and arguments."""
     flags: Mapping[str, Sequence[str]] = field(default_factory=dict)

@@ -49,6 +49,8 @@ class Progress(NamedTuple):
 
 @dataclass(frozen=True)
 class Training:
+    """One run of fairseq-train: its data, its folder, its architecture and its flags."""
+
     data: Path
     folder: Path
     """It gets `checkpoints/` and `train.log`."""

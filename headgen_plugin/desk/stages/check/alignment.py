@@ -22,6 +22,8 @@ _MOST_EVIDENCE = 3
 
 
 class Mention(NamedTuple):
+    """A place where the article has a word of the headline."""
+
     number: int
     """Of the sentence."""
     sentence: Sentence

@@ -10,6 +10,8 @@ from headgen_plugin.desk.text.spans import Span
 
 
 class Finding(NamedTuple):
+    """One fault of a headline, at a `span` of it. It becomes a `Problem` in the check."""
+
     code: str
     span: Span
     message: str

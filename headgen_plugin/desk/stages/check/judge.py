@@ -68,6 +68,8 @@ class LanguageModel(Protocol):
 
 
 class JudgeAnswer(NamedTuple):
+    """How likely the model was to say yes and no, having read the sentences whose numbers are in `passage`."""
+
     yes: float
     no: float
     question: Question
@@ -75,6 +77,8 @@ class JudgeAnswer(NamedTuple):
 
 
 class Judge:
+    """Weighs a language model's answers about a headline together with the findings of the `words` checker."""
+
     def __init__(self, model: LanguageModel) -> None:
         self.model = model
 

@@ -24,7 +24,10 @@ _REACH = 2
 
 @dataclass
 class PlacedWord:
-    """`span` is of the headline. `place` is of the article as it was given, or None if that lacks the word."""
+    """A word of a headline, and where the article has it.
+
+    `span` is of the headline. `place` is of the article as it was given, or None if that lacks the word.
+    """
 
     span: Span
     place: Span | None

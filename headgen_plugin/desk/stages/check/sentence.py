@@ -97,6 +97,8 @@ class Scope:
 
 @dataclass(eq=False)
 class Sentence:
+    """A sentence or a headline, split into words, with the reach of each negation or other qualifier."""
+
     text: str
     words: list[Word]
     scopes: list[Scope] = field(default_factory=list)

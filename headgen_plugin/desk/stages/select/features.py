@@ -24,6 +24,8 @@ _PLAIN_MARKS = str.maketrans("“”„‘’–—", '"""\'\'--')
 
 
 class SentenceFeatures(NamedTuple):
+    """What the selector reads of one sentence."""
+
     rows: list[int]
     """Each token's row among the word vectors; 0 for an unknown one, as a name is."""
     shapes: list[int]
