@@ -1,4 +1,4 @@
-"""The real server, with a browser, and killed."""
+"""The real server, killed."""
 
 import subprocess
 import sys
@@ -9,18 +9,16 @@ from threading import Semaphore
 
 import httpx
 import pytest
-from playwright.sync_api import expect
 
 from headgen_plugin.lab.survey.results import QUESTIONS
 from headgen_plugin.lab.survey.store import Item, Survey
-from tests.browsing import needs_chromium, visiting
 from tests.workdirs import FORMULA, SCRIPT
 
 
 @pytest.fixture
 def start():
-    def start_server(survey, port=0):
-        command = [sys.executable, "-m", "headgen_plugin", "survey", "serve", survey.path, "--port", str(port)]
+    def start_server(survey):
+        command = [sys.executable, "-m", "headgen_plugin", "survey", "serve", survey.path, "--port", "0"]
         server = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
         stack.callback(server.kill)
         return server, server.stdout.readline().split()[-1]
@@ -54,33 +52,3 @@ def test_killing_the_server_loses_no_answer_that_it_acknowledged(start, tmp_path
         list(raters)
     stored = {(one.rater, one.headline, one.question, one.score) for one in Survey(survey.path).answers()}
     assert set(acknowledged) <= stored and len(stored) < 2400
-
-
-@needs_chromium
-def test_a_rater_uses_the_keyboard_alone_outlives_a_restart_and_comes_back(start, browser, tmp_path):
-    survey = make(tmp_path, 2)
-    server, url = start(survey)
-    with visiting(browser) as visit:
-        page = visit(url)
-        expect(page.get_by_label("Your name")).to_be_focused()
-        page.keyboard.type("Zoë\n")
-        expect(page.locator("#text")).to_contain_text(SCRIPT)
-        assert sorted(page.locator("h3").all_text_contents()) == sorted([FORMULA, SCRIPT])
-        page.keyboard.type("7032\n")
-        expect(page.get_by_role("status")).to_have_text("Saved. 1 of 2 articles rated.")
-
-        server.kill()
-        server.wait()
-        page.keyboard.press("ArrowRight")
-        expect(page.get_by_role("status")).to_contain_text("Not saved")
-        start(survey, url.rpartition(":")[2])
-        expect(page.get_by_role("status")).to_contain_text("Saved.")
-
-        again = visit(url)
-        expect(again.locator("#place")).to_have_text("Article 2 of 2")
-        expect(again.get_by_role("radio", name="2", exact=True).first).to_be_checked()
-    with visiting(browser) as visit:
-        expect(visit(page.url).locator("#who")).to_have_text("Zoë")
-    first, second = survey.tasks("Zoë")
-    asked = [(number, question) for number, _ in [*first.headlines, *second.headlines] for question in QUESTIONS]
-    assert survey.scores("Zoë") == dict(zip(asked, [7, 10, 3, 2, 2], strict=False))

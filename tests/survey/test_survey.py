@@ -2,11 +2,14 @@ import csv
 import json
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
 
+from headgen_plugin.errors import UserError
 from headgen_plugin.lab.survey.app import create_app
 from headgen_plugin.lab.survey.results import krippendorff_alpha
 from headgen_plugin.lab.survey.store import Item, Survey
@@ -23,6 +26,11 @@ def create(work, path, *flags):
 @pytest.fixture
 def survey(work_dir, tmp_path):
     return create(work_dir, tmp_path / "my survey?.db")
+
+
+@pytest.fixture
+def small(tmp_path):
+    return Survey.create(tmp_path / "small.db", [Item("id", "Text", {"model": "Headline"})], seed=1)
 
 
 def test_the_seed_decides_the_sample_and_each_rater_has_an_order_of_their_own(work_dir, tmp_path, survey):
@@ -54,8 +62,8 @@ def test_what_the_browser_gets_is_the_same_whoever_wrote_which_headline(tmp_path
     assert sent[0] == sent[1]
 
 
-def test_bad_requests_change_nothing(survey):
-    client = TestClient(create_app(survey))
+def test_bad_requests_change_nothing(small):
+    client = TestClient(create_app(small))
     token = client.post("/raters", json={"name": "Ann"}).json()["token"]
     assert "taken" in client.post("/raters", json={"name": " ann "}).json()["detail"]
     assert client.post("/raters", json={"name": " "}).status_code == 422
@@ -63,9 +71,80 @@ def test_bad_requests_change_nothing(survey):
     assert client.put("/raters/other/answer", json=good).status_code == 404
     for change in {"score": 11}, {"score": 0}, {"score": True}, {"article": 6}, {"headline": -1}, {"question": "x"}:
         assert client.put(f"/raters/{token}/answer", json=good | change).status_code == 422
-    assert (survey.answers(), list(survey.raters().values())) == ([], ["Ann"])
-    survey.path.unlink()
+    assert (small.answers(), list(small.raters().values())) == ([], ["Ann"])
+    small.path.unlink()
     assert client.put(f"/raters/{token}/answer", json=good).status_code == 503
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Émile", "émile"),
+        ("Émile", "E\u0301mile"),
+        ("Ann Lee", " ann\xa0 LEE\u200b"),
+        ("Groß", "GROSS"),
+        ("Οδυσσέας", "ΟΔΥΣΣΈΑΣ"),
+        ("Ken", "Ｋｅｎ"),
+        ("O'Neil", "O’Neil"),
+    ],
+)
+def test_two_spellings_of_a_name_are_one_rater(small, first, second):
+    small.join(first)
+    with pytest.raises(UserError, match="taken"):
+        small.join(second)
+    small.join("Emile")
+    assert list(small.raters().values()) == [first, "Emile"]
+
+
+def test_a_name_that_cannot_be_used_is_refused_in_plain_words(small):
+    client = TestClient(create_app(small))
+    refusals = dict.fromkeys(["", " \t", "\u200b\u3164"], "Type your name to start.")
+    refusals["n" * 81] = "That name is too long. Use at most 80 characters."
+    assert {name: client.post("/raters", json={"name": name}).json()["detail"] for name in refusals} == refusals
+    assert small.raters() == {}
+
+
+def test_joining_at_the_same_moment_makes_one_rater(small):
+    with ThreadPoolExecutor(4) as pool:
+        [token] = set(pool.map(small.join, ["Émile", "émile"] * 4, ["one secret"] * 8))
+    assert list(small.raters()) == [token]
+    with pytest.raises(UserError, match="taken"):
+        small.join("Émile", "another secret")
+    assert small.join("Bo", "one secret") != token
+
+
+def test_a_rating_that_arrives_late_replaces_no_later_one(small):
+    client, token = TestClient(create_app(small)), small.join("Ann")
+
+    def put(score, **order):
+        rating = {"article": 0, "headline": 0, "question": "relevance", "score": score, **order}
+        client.put(f"/raters/{token}/answer", json=rating).raise_for_status()
+        return list(small.scores("Ann").values())
+
+    phone, laptop = "p" * 16, "l" * 16
+    assert put(10, sender=phone, serial=2) == put(1, sender=phone, serial=1) == [10]
+    assert put(None, sender=phone, serial=3) == put(10, sender=phone, serial=2) == []
+    assert (put(4, sender=laptop, serial=1), put(5), put(6)) == ([4], [5], [6])
+
+
+def test_a_stored_survey_with_two_spellings_of_a_name_keeps_both_raters(tmp_path):
+    path = Path(shutil.copy(FIXTURES / "stored" / "survey.db", tmp_path))
+    with closing(sqlite3.connect(path)) as db, db:
+        for name, token, score in ("Émile", "first", 2), ("émile", "second", 9):
+            db.execute("INSERT INTO raters VALUES (?, ?)", [name, token])
+            db.execute("INSERT INTO answers VALUES (?, 1, 'relevance', ?, '2026-01-01')", [name, score])
+    survey, before = Survey(path), path.read_bytes()
+    client = TestClient(create_app(survey))
+    for name, token, score in ("Émile", "first", 2), ("émile", "second", 9):
+        sheet = client.get(f"/raters/{token}").json()
+        given = [headline["relevance"] for article in sheet["articles"] for headline in article["headlines"]]
+        assert (sheet["name"], list(filter(None, given))) == (name, [score])
+    assert "taken" in client.post("/raters", json={"name": "ÉMILE"}).json()["detail"]
+    output = headgen("survey", "results", path, "--json")
+    assert json.loads(output.text)["raters"] == 4 and path.read_bytes() == before
+    assert "Émile and émile count as separate raters" in output.records[0].getMessage()
+    survey.clear("émile", 1, "relevance")
+    assert (survey.scores("Émile"), survey.scores("émile")) == ({(1, "relevance"): 2}, {})
 
 
 def test_results_of_two_raters_worked_out_by_hand(tmp_path):

@@ -1,5 +1,6 @@
 """A survey as one SQLite file: its articles, their headlines, the raters and their answers."""
 
+import hmac
 import secrets
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import check_version, fingerprint
+from headgen_plugin.lab.survey.names import folded
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"hgsv")
@@ -87,12 +89,25 @@ class Survey:
             draft.rename(path)
         return cls(path)
 
-    def join(self, name: str) -> str:
-        """Add a rater, and return the token in their link."""
-        token = secrets.token_urlsafe(12)
+    def join(self, name: str, secret: str | None = None) -> str:
+        """Add a rater, and return the token in their link. To join again with the same `secret` gives the same token.
+
+        Names are compared here and not by SQLite, which knows only the case of A to Z. So a stored survey may hold both
+        Émile and émile, and they stay two raters.
+        """
+        if not (key := folded(name)):
+            raise UserError("Type your name to start.")
+        token = hmac.digest((secret or secrets.token_hex()).encode(), key.encode(), "sha256")[:12].hex()
         with self._open() as db:
-            if not db.execute("INSERT OR IGNORE INTO raters VALUES (?, ?)", [name, token]).rowcount:
-                raise UserError("That name is taken. If it is yours, ask the organiser for your link.")
+            db.execute("BEGIN IMMEDIATE")
+            names = dict(db.execute("SELECT token, name FROM raters"))
+            if token not in names:
+                if key in map(folded, names.values()):
+                    raise UserError(
+                        "That name is taken. If it is yours, open your link, which the organiser has too. "
+                        "If not, add an initial."
+                    )
+                db.execute("INSERT INTO raters VALUES (?, ?)", [name, token])
         return token
 
     def raters(self) -> dict[str, str]:
@@ -121,6 +136,11 @@ class Survey:
         with self._open() as db:
             statement = "INSERT OR REPLACE INTO answers (rater, headline, question, score) VALUES (?, ?, ?, ?)"
             db.execute(statement, [rater, headline, question, score])
+
+    def clear(self, rater: str, headline: int, question: Question) -> None:
+        """Take an answer back."""
+        with self._open() as db:
+            db.execute("DELETE FROM answers WHERE (rater, headline, question) = (?, ?, ?)", [rater, headline, question])
 
     def answers(self) -> list[Answer]:
         """Each answer, once for each system that wrote the headline."""

@@ -1,121 +1,93 @@
-const QUESTIONS = ["readability", "relevance"];
-const RETRY_MILLISECONDS = 2000;
-const byId = (id) => document.getElementById(id);
-const unsaved = [];
-let token, articles, current;
+// Finding out who is rating. Only a reload goes on without asking, since a browser may be shared.
 
-function say(text, failed = false) {
-  byId("status").textContent = text;
-  byId("status").classList.toggle("failed", failed);
+import { join } from "./api.js";
+import { byId, choice } from "./dom.js";
+import { loadSheet } from "./outbox.js";
+import { isRating, progressOf, startRating, stopRating } from "./rating.js";
+import { showScreen, whileLoading } from "./screens.js";
+import { browser, secret, tab } from "./storage.js";
+
+const AWAY_MILLISECONDS = 30 * 60_000;
+
+// "rater" is where earlier releases kept the browser's one token.
+const remembered = () => [...(browser.get("raters") ?? []), browser.text("rater")].filter(Boolean);
+const remember = (token) => browser.set("raters", [...new Set([token, ...remembered()])]);
+const noteActivity = () => tab.set("active", Date.now());
+const wasAway = () => Date.now() - tab.get("active") > AWAY_MILLISECONDS;
+
+// Null for a token of another survey, which may have been served at the same address.
+const sheetIfAny = (token) => loadSheet(token).catch((failure) => (failure.status === 404 ? null : Promise.reject(failure)));
+
+async function enter(token, place) {
+  const sheet = await sheetIfAny(token);
+  if (!sheet) return askWho(token);
+  remember(token);
+  noteActivity();
+  startRating(token, sheet, place);
 }
 
-async function call(method, path, body) {
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(path, { method, headers, body: body && JSON.stringify(body) });
-  if (!response.ok) throw new Error((await response.json()).detail);
-  return response.status === 204 ? null : response.json();
-}
-
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
-
-const isDone = (article) => article.headlines.every((headline) => QUESTIONS.every((question) => headline[question]));
-
-function sayProgress(prefix = "") {
-  const done = articles.filter(isDone).length;
-  say(prefix + (done === articles.length ? "All rated. Thank you." : `${done} of ${articles.length} articles rated.`));
-}
-
-// One at a time and in order, so that a changed answer can't be overtaken by the one that it replaces.
-async function save(rating) {
-  articles[rating.article].headlines[rating.headline][rating.question] = rating.score;
-  if (unsaved.push(rating) > 1) return;
-  say("Saving…");
-  while (unsaved.length) {
-    try {
-      await call("PUT", `raters/${token}/answer`, unsaved[0]);
-      unsaved.shift();
-    } catch (error) {
-      say(`Not saved yet. Keep this page open while it tries again. (${error.message})`, true);
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-    }
-  }
-  sayProgress("Saved. ");
-}
-
-function scale(headline, index, question) {
-  const article = current;
-  const choices = Array.from({ length: 10 }, (_, place) => {
-    const score = place + 1;
-    const input = element("input", { type: "radio", name: `${question}-${index}`, checked: headline[question] === score });
-    input.addEventListener("change", () => save({ article, headline: index, question, score }));
-    return element("label", {}, input, String(score));
+// `linked` is the token in the page's address, if it has one.
+async function askWho(linked) {
+  const tokens = [...new Set([linked, ...remembered()])].filter(Boolean);
+  const sheets = await Promise.all(tokens.map(sheetIfAny));
+  const items = tokens.flatMap((token, place) => {
+    const [sheet, resume] = [sheets[place], () => whileLoading(() => enter(token))];
+    return sheet ? [choice(`Continue as ${sheet.name}`, progressOf(sheet), resume)] : [];
   });
-  const ariaLabel = `${question} of: ${headline.text}`;
-  return element("div", { role: "radiogroup", ariaLabel }, element("span", {}, question), ...choices);
+  byId("known").replaceChildren(...items);
+  byId("name").value = "";
+  showScreen("welcome");
+  refuse(linked && !sheets[0] ? "This link isn't one of this survey's. Check it, or give your name to start." : "");
+  if (!items.length) byId("name").focus();
 }
 
-const scales = () => [...document.querySelectorAll("[role=radiogroup]")];
-
-function focusOn(group) {
-  (group ? (group.querySelector(":checked") ?? group.querySelector("input")) : byId("next")).focus();
+function refuse(message) {
+  byId("refusal").textContent = message;
+  if (message) byId("refusal").scrollIntoView({ block: "nearest" });
 }
 
-function show(index) {
-  current = index;
-  byId("place").textContent = `Article ${index + 1} of ${articles.length}`;
-  byId("text").textContent = articles[index].text;
-  byId("headlines").replaceChildren(
-    ...articles[index].headlines.map((headline, place) => {
-      const title = element("h3", { dir: "auto" }, headline.text);
-      return element("li", {}, title, ...QUESTIONS.map((question) => scale(headline, place, question)));
-    }),
-  );
-  byId("previous").disabled = index === 0;
-  focusOn(scales().find((group) => !group.querySelector(":checked")) ?? scales()[0]);
-  document.querySelector("article").scrollTop = 0;
+function setJoining(isJoining) {
+  byId("start").setAttribute("aria-disabled", isJoining);
+  byId("start").textContent = isJoining ? "Starting…" : "Start";
+  byId("known").inert = isJoining;
 }
 
-const firstUnfinished = () => Math.max(articles.findIndex((article) => !isDone(article)), 0);
-
-async function resume(known) {
-  const sheet = await call("GET", `raters/${encodeURIComponent(known)}`);
-  [token, articles] = [known, sheet.articles];
-  localStorage.setItem("rater", token);
-  history.replaceState(null, "", `#${token}`);
-  byId("who").textContent = sheet.name;
-  [byId("join").hidden, byId("sheet").hidden] = [true, false];
-  sayProgress();
-  show(firstUnfinished());
-}
-
-function askName(error) {
-  if (error) say(error.message, true);
-  byId("join").hidden = false;
-  byId("name").focus();
-}
-
-byId("join").addEventListener("submit", (event) => {
+async function start(event) {
   event.preventDefault();
-  call("POST", "raters", { name: byId("name").value })
-    .then((joined) => resume(joined.token))
-    .catch(askName);
-});
-byId("headlines").addEventListener("keydown", (event) => {
-  if (!/^\d$/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  const group = event.target.closest("[role=radiogroup]");
-  group.querySelectorAll("input")[(Number(event.key) + 9) % 10].click();
-  focusOn(scales()[scales().indexOf(group) + 1]);
-});
-byId("next").addEventListener("click", () => show(current + 1 < articles.length ? current + 1 : firstUnfinished()));
-byId("previous").addEventListener("click", () => show(current - 1));
-byId("leave").addEventListener("click", () => localStorage.removeItem("rater"));
-addEventListener("hashchange", () => location.reload());
-addEventListener("beforeunload", (event) => unsaved.length && event.preventDefault());
+  if (byId("known").inert) return;
+  setJoining(true);
+  refuse("");
+  try {
+    // The secret is kept until a reply comes, so that asking again gives the same rater, even after a reload.
+    const token = await join(byId("name").value, secret("joining"));
+    remember(token);
+    browser.remove("joining");
+    whileLoading(() => enter(token));
+  } catch (failure) {
+    byId("name").focus();
+    refuse(failure.status === 422 ? failure.message : `${failure.message} Press Start to try again.`);
+  } finally {
+    setJoining(false);
+  }
+}
 
-const known = location.hash.slice(1) || localStorage.getItem("rater");
-if (known) resume(known).catch(askName);
-else askName();
+function leave() {
+  stopRating();
+  whileLoading(askWho);
+}
+
+// Whoever finds the page open may not be the one who left it.
+function leaveIfAway() {
+  if (isRating() && wasAway()) leave();
+}
+
+byId("join").addEventListener("submit", start);
+byId("leave").addEventListener("click", leave);
+for (const type of ["click", "keydown"]) addEventListener(type, noteActivity);
+setInterval(leaveIfAway, 10_000);
+document.addEventListener("visibilitychange", leaveIfAway);
+addEventListener("hashchange", () => location.reload());
+
+const linked = location.hash.slice(1);
+const before = tab.get("place");
+whileLoading(() => (before?.token === linked && !wasAway() ? enter(linked, before.place) : askWho(linked)));
