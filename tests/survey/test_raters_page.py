@@ -100,9 +100,8 @@ def join(page, name="Ann"):
 
 def reopen(page, url):
     """As in a new tab."""
-    page.evaluate("sessionStorage.clear()")
-    page.goto("about:blank")
-    page.goto(url)
+    page.evaluate("(url) => { sessionStorage.clear(); history.replaceState(null, '', url); }", url)
+    page.reload()
 
 
 def middle(target):
@@ -271,10 +270,9 @@ def test_whoever_comes_to_a_used_browser_is_asked_who_they_are(visit, survey):
 
 def test_a_browser_that_an_earlier_release_knew_is_offered_its_rater(visit, survey):
     page = visit("desktop")
-    reopen(page, f"{page.url}#unknown")
-    expect(page.get_by_role("alert")).to_contain_text("This link isn't one of this survey's")
     page.evaluate("(token) => localStorage.setItem('rater', token)", survey.join("Ann"))
-    page.reload()
+    reopen(page, "#unknown")
+    expect(page.get_by_role("alert")).to_contain_text("This link isn't one of this survey's")
     expect(button(page, "Continue as Ann")).to_be_visible()
 
 

@@ -51,6 +51,8 @@ class Task(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """One rater's score for one headline, on one question."""
+
     rater: str
     article: int
     article_id: str
@@ -62,7 +64,10 @@ class Answer(NamedTuple):
 
 
 class Survey:
-    """Each call is a transaction of its own, and is on the disk when it returns."""
+    """A survey's SQLite file, open for reading and writing.
+
+    Each call is a transaction of its own, and is on the disk when it returns.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
