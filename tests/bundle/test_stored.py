@@ -103,7 +103,16 @@ def test_version_3_gives_its_stored_headlines():
     assert written[:5] == (folder / "t5-headlines.txt").read_text(encoding="utf-8").splitlines()[:5]
 
 
-@pytest.mark.parametrize("folder", [STORED.with_name(f"v{version}") for version in (1, 2, 3)])
+def test_version_4_gives_its_stored_headlines():
+    folder = STORED.with_name("v4")
+    data, t5 = DataDirectory(folder / "data"), Headliner.load(folder / "bundle")
+    assert data.pipeline.vector_dim == t5.pipeline.vector_dim == 0
+    assert len(data.inputs("test", range(8))) == 8
+    written = [result.headline for result in t5.write_many(record["article"] for record in commands.examples("test"))]
+    assert written[:5] == (folder / "headlines.txt").read_text(encoding="utf-8").splitlines()[:5]
+
+
+@pytest.mark.parametrize("folder", [STORED.with_name(f"v{version}") for version in (1, 2, 3, 4)])
 def test_the_stored_files_are_small_and_name_no_machine(folder):
     files = [path for path in folder.rglob("*") if path.is_file()]
     assert folder / "bundle" / "model.safetensors" in files
