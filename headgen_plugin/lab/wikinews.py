@@ -46,7 +46,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Pair:
+class WikiStory:
     """One line of a corpus file."""
 
     id: str
@@ -88,7 +88,7 @@ def split_of(headline: str) -> str:
     return next(name for name, start in SPLIT_STARTS.items() if headline_hash(headline) >= start)
 
 
-def _read_pairs(source: Source, dropped: Counter[str]) -> Iterator[Pair]:
+def _read_pairs(source: Source, dropped: Counter[str]) -> Iterator[WikiStory]:
     for place, page in tqdm(mediawiki.pages(source), unit=" articles", disable=None):
         try:
             pair = _pair(page, place)
@@ -102,10 +102,10 @@ def _read_pairs(source: Source, dropped: Counter[str]) -> Iterator[Pair]:
             yield pair
 
 
-def _pair(page: Mapping[str, str], place: str) -> Pair:
+def _pair(page: Mapping[str, str], place: str) -> WikiStory:
     headline = clean_line(page["title"])
     paragraphs = map(clean_line, story(page["text"], place).split("\n\n"))
-    return Pair(
+    return WikiStory(
         id=f"wikinews-{headline_hash(headline)[:12]}",
         headline=headline,
         article="\n\n".join(filter(None, paragraphs)),
@@ -123,7 +123,7 @@ def _date(wikitext: str) -> str | None:
         return None
 
 
-def _drop_reason(pair: Pair) -> str | None:
+def _drop_reason(pair: WikiStory) -> str | None:
     if _DIGEST.match(pair.headline):
         return "several_stories"
     if len(pair.headline.split()) < MIN_HEADLINE_WORDS:
@@ -131,7 +131,7 @@ def _drop_reason(pair: Pair) -> str | None:
     return "short_article" if len(pair.article.split()) < MIN_ARTICLE_WORDS else None
 
 
-def _without_duplicates(pairs: Iterable[Pair], dropped: Counter[str]) -> list[Pair]:
+def _without_duplicates(pairs: Iterable[WikiStory], dropped: Counter[str]) -> list[WikiStory]:
     """The pairs in the order of their hashes, so that the start of a split is a fair sample of it.
 
     Of two copies the one with the higher hash stays, so a story that is in the training set is never held out.
@@ -148,7 +148,7 @@ def _without_duplicates(pairs: Iterable[Pair], dropped: Counter[str]) -> list[Pa
     return kept[::-1]
 
 
-def _write_split(path: Path, pairs: Iterable[Pair]) -> Path:
+def _write_split(path: Path, pairs: Iterable[WikiStory]) -> Path:
     with lzma.open(path, "wt", encoding="utf-8", newline="\n") as file:
         file.writelines(json.dumps(asdict(pair), ensure_ascii=False) + "\n" for pair in pairs)
     return path
