@@ -32,6 +32,6 @@ def test_the_server_writes_and_the_checker_checks():
 def test_a_t5_takes_adapters_and_runs_in_8_bits(tmp_path):
     pipeline = Bundle("best").pipeline
     folder = write_t5(tmp_path, pipeline.subwords.serialized, tied=False)
-    network = build_network(T5Config(str(folder)), pipeline)
+    network = build_network(T5Config(str(folder), sentence_limit=0), pipeline)
     assert any("lora_A" in name for name in network.weights())
     assert Pretrained.load(str(folder)).first_word_probabilities([STORY], ["yes", "no"]).sum() == pytest.approx(1)

@@ -107,6 +107,7 @@ def test_any_run_of_numbers_grounds_itself(text):
         ("she stole it, a criminal act", ["theft", "crimes"], ["murder", "stupid"]),
         ("she voted for it", ["talks"], ["crime", "crimes", "theft"]),
         ("of COVID-19", ["COVID"], ["COV"]),
+        ("he vetoed it and forsook them", ["vetoes", "veto", "forsakes"], ["vetoe", "forsakeses", "forsaken"]),
         ("a city quashed taxes", ["cities", "quashes", "tax"], ["citys", "quashs", "taxe", "Cities"]),
         ("denied, stopped, voting", ["denies", "stops", "votes"], ["deni", "stopps", "vots"]),
         ("an agency investigates", ["investigate", "talks"], ["ag", "inv", "agencyin", "Talks", "China"]),

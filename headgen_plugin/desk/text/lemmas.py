@@ -22,14 +22,32 @@ def word_forms(word: str) -> set[str]:
     return {word, *inflected, *(stems if word.endswith(("ed", "ing")) else ())}
 
 
+def present_tense(past: str, plural: bool) -> str:
+    """Of a past tense or participle: "stole" gives "steals" or "steal". It is empty if the table lacks the verb."""
+    forms = _present_tenses().get(past)
+    return forms[not plural] if forms else ""
+
+
+@cache
+def _present_tenses() -> dict[str, tuple[str, str]]:
+    verbs = re.findall(r"^(\w+),verb,([\w/]*),([\w/]*),[^,]*,(\w+)", _read("infl_lu"), re.MULTILINE)
+    # Of two verbs with one past, as "bus" and "buss" have, the shorter is the commoner.
+    verbs.sort(key=lambda verb: -len(verb[0]))
+    return {past: (verb, third) for verb, *pasts, third in verbs for past in "/".join(pasts).split("/") if past}
+
+
 @cache
 def _table() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    # The file is read directly, because importing lemminflect imports spaCy, and so torch, wherever they are installed.
-    path = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
     lemmas_of, forms_of = defaultdict(list), defaultdict(list)
-    for line in gzip.decompress(Path(str(path)).read_bytes()).decode().lower().splitlines():
+    for line in _read("lemma_lu").splitlines():
         form, _, lemmas = line.split(",")
         for lemma in lemmas.split("/"):
             lemmas_of[form].append(lemma)
             forms_of[lemma].append(form)
     return lemmas_of, forms_of
+
+
+def _read(table: str) -> str:
+    # The file is read directly, because importing lemminflect imports spaCy, and so torch, wherever they are installed.
+    path = distribution("lemminflect").locate_file(f"lemminflect/resources/{table}.csv.gz")
+    return gzip.decompress(Path(str(path)).read_bytes()).decode().lower()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from headgen_plugin.desk.stages.generate.draft import Chunk, Draft, Guarantee, parse_chunk
 from headgen_plugin.desk.stages.generate.quantities import GroundedNumbers as GroundedNumbers
 from headgen_plugin.desk.text.english import BLAME, BLAMING_WORDS, FUNCTION_WORDS
+from headgen_plugin.desk.text.lemmas import present_tense
 from headgen_plugin.desk.text.numbers import is_number
 from headgen_plugin.desk.text.terms import DOTTED, TERM, fold, inflections, name_forms, stem, without_possessive
 
@@ -36,6 +37,8 @@ class GroundedWords(Guarantee):
             self.spellings.add(word)
             if word.islower() or (word.istitle() and word.lower() in lexicon):
                 self.inflected.update(inflections(word.lower(), lexicon))
+            if word.islower():  # Denied the present tense of a rare verb, a model writes a look-alike.
+                self.inflected.update(filter(None, (present_tense(word, plural) for plural in (False, True))))
             if not word.islower():
                 self.spellings.update(name_forms(word))
         self.folded = set(map(fold, self.spellings))
