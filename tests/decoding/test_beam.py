@@ -6,17 +6,30 @@ from fairseq.data import Dictionary
 from fairseq.models import FairseqEncoder, FairseqEncoderDecoderModel, FairseqIncrementalDecoder
 from fairseq.sequence_generator import SequenceGenerator
 
-from headgen_plugin.desk.stages.generate.beam import BeamSettings, top_k
+from headgen_plugin.desk.stages.generate.beam import BeamSettings, beam_search, top_k
 from headgen_plugin.desk.stages.generate.search import SearchArticle
 from headgen_plugin.desk.stages.options import Options
-from headgen_plugin.released.decoding import Search, beam_search
-from tests.decoding.toys import RandomModel, subwords
+from headgen_plugin.released import decoding as released
+from tests.decoding.toys import ARTICLES, LEXICON, RandomModel, source, subwords, write_sources
+
+
+class OverTensors:
+    """A toy that takes and gives tensors, as fairseq and the first release's search expect."""
+
+    def __init__(self, toy):
+        self.toy, self.reorder = toy, lambda state, rows: state[rows]
+
+    def encode(self, inputs, max_chars):
+        return torch.from_numpy(self.toy.encode(inputs, max_chars))
+
+    def step(self, state, tokens):
+        return tuple(map(torch.from_numpy, self.toy.step(state.numpy(), tokens.numpy())))
 
 
 class Encoder(FairseqEncoder):
     def __init__(self, dictionary, toy):
         super().__init__(dictionary)
-        self.toy = toy
+        self.toy = OverTensors(toy)
 
     def forward(self, src_tokens, src_lengths):
         return self.toy.encode(src_tokens.tolist(), None)
@@ -30,7 +43,7 @@ class Decoder(FairseqIncrementalDecoder):
 
     def __init__(self, dictionary, toy):
         super().__init__(dictionary)
-        self.toy = toy
+        self.toy = OverTensors(toy)
 
     def forward(self, prev_output_tokens, encoder_out, incremental_state=None):
         state = encoder_out
@@ -70,11 +83,23 @@ def test_hypotheses_and_scores_are_fairseqs(size, beam, eagerness, length_penalt
 
 def test_with_every_option_off_the_headlines_are_fairseqs():
     vocabulary = subwords()
-    toy, inputs = RandomModel(3, eagerness=3), random_inputs(len(vocabulary))
+    # A toy that is more eager to stop writes empty headlines, which only fairseq accepts.
+    toy, inputs = RandomModel(3, eagerness=1), random_inputs(len(vocabulary))
     expected = generate(toy, len(vocabulary), inputs, beam_size=5, max_len_b=12)
     sources = [SearchArticle("", tokens, "An article.", tokens) for tokens in inputs]
-    results = Search(toy, vocabulary, None).run(sources, Options(grounding=False, well_formed=False, max_tokens=12))
+    options = Options(grounding=False, well_formed=False, max_tokens=12)
+    results = write_sources(toy, sources, options, model_case=None, lexicon=())
     assert [result.headline for result in results] == [vocabulary.decode(best["tokens"]) for best, *_ in expected]
+
+
+def test_the_first_release_s_search_takes_tensors_and_gives_today_s_results():
+    toy, settings = RandomModel(3, eagerness=3), BeamSettings(2, 1, len(subwords()), 3, 1.0, max_tokens=9)
+    sources, options = list(map(source, ARTICLES)), Options(max_chars=40, candidates=2, max_tokens=16)
+    search = released.Search(OverTensors(toy), subwords(), "sentence", LEXICON)
+    assert search.run(sources, options) == write_sources(toy, sources, options)
+    inputs = [each.tokens for each in sources]
+    old, new = released.beam_search(OverTensors(toy), inputs, settings), beam_search(toy, inputs, settings)
+    assert [outcome.finished[0].tokens for outcome in old] == [outcome.finished[0].tokens for outcome in new]
 
 
 @pytest.mark.parametrize("size", [30, 1280, 1301])

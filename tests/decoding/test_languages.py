@@ -5,13 +5,12 @@ import pytest
 from headgen_plugin.desk.stages.generate.search import Search
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.text.languages import language_of
-from headgen_plugin.released.decoding import _OverArrays
 from tests.decoding.toys import ScriptedModel, source, subwords
 from tests.languages.corpora import STORIES
 
 
 def write(code, article, *texts, **options):
-    search = Search(_OverArrays(ScriptedModel(*texts)), subwords(), splice_cost=1.0, language=language_of(code))
+    search = Search(ScriptedModel(*texts), subwords(), splice_cost=1.0, language=language_of(code))
     return search.pools([source(article)], Options(max_tokens=100, **options))[0].proposals[0].text
 
 

@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from headgen_plugin.desk.stages.options import Options
-from headgen_plugin.released.decoding import Search
-from tests.decoding.toys import ARTICLES, LEXICON, RandomModel, source, subwords
+from tests.decoding.toys import ARTICLES, LEXICON, RandomModel, source, write_sources
 
 WORD = re.compile(r"\w+(?:[.,'’]\w+)*")
 # Every way to write the articles' numbers and acronyms that the articles don't use themselves.
@@ -98,7 +97,7 @@ models = st.builds(
 @settings(max_examples=30)
 @given(models, st.sampled_from(ARTICLES), st.sampled_from([LEXICON, []]), requests())
 def test_every_guarantee_holds_for_random_weights(model, article, lexicon, options):
-    (result,) = Search(model, subwords(), "sentence", lexicon).run([source(article)], options)
+    (result,) = write_sources(model, [source(article)], options, lexicon=lexicon)
     assert result.headline
     folded = [re.sub(r"\W", "", candidate.text.lower()) for candidate in result.candidates]
     assert len(set(folded)) == len(folded)

@@ -1,9 +1,8 @@
 import pytest
 
 from headgen_plugin.desk.stages.options import Options
-from headgen_plugin.released.decoding import Search
 from headgen_plugin.released.review import Review
-from tests.decoding.toys import FIRE, LEXICON, RandomModel, ScriptedModel, source, subwords, write
+from tests.decoding.toys import FIRE, LEXICON, RandomModel, ScriptedModel, source, write, write_sources
 
 
 def codes(warnings):
@@ -52,6 +51,5 @@ def test_only_an_unsure_model_is_flagged():
 
 
 def test_a_cut_article_is_flagged_on_the_result():
-    search = Search(ScriptedModel("fire hits plant"), subwords(), "sentence", LEXICON)
-    (result,) = search.run([source(FIRE, cut=True)], Options())
+    (result,) = write_sources(ScriptedModel("fire hits plant"), [source(FIRE)], Options(), cut=True)
     assert (codes(result.warnings), result.candidates[0].warnings) == (["article_cut"], [])

@@ -4,24 +4,23 @@ import json
 import math
 import re
 from dataclasses import asdict
+from functools import partial
 
 import pytest
-import torch
 
 from headgen_plugin.desk.stages.options import Options
-from headgen_plugin.released.decoding import Search
 from tests.decoding.toys import (
     ARTICLES,
     CAFE,
     DEAL,
     FIRE,
-    LEXICON,
     LoopingModel,
     RandomModel,
     ScriptedModel,
     source,
     subwords,
     write,
+    write_sources,
 )
 
 PLAIN = {"grounding": False, "well_formed": False}
@@ -239,22 +238,22 @@ def test_the_boost_multiplies_the_probability_of_the_sources_subwords():
     ],
 )
 def test_case(model_case, case, expected):
-    search = Search(ScriptedModel("fire at a plant in niger"), subwords(), model_case, LEXICON)
-    assert search.run([source(FIRE)], Options(case=case))[0].headline == expected
+    model = ScriptedModel("fire at a plant in niger")
+    assert write_sources(model, [source(FIRE)], Options(case=case), model_case=model_case)[0].headline == expected
 
 
 def test_an_impossible_request_keeps_its_place_and_says_why():
-    search = Search(ScriptedModel("go up"), subwords(), "sentence")
+    run = partial(write_sources, ScriptedModel("go up"), lexicon=())
     sources = [source(text) for text in ("Extraordinary circumstances", "...", "Rates go up")]
-    results = search.run(sources, Options(max_chars=5))
+    results = run(sources, Options(max_chars=5))
     assert [result.headline for result in results] == ["", "", "Go up"]
     assert [codes(result) for result in results[:2]] == [["no_headline"], ["empty_article"]]
-    assert search.run([], Options()) == []
+    assert run([], Options()) == []
 
 
 def test_a_model_that_gives_nan_still_gets_a_headline_that_json_can_hold():
     model = RandomModel(0)
-    model.output *= torch.nan
+    model.output *= math.nan
     result = write(model, FIRE, max_chars=40, min_chars=38)
     assert 38 <= len(result.headline) <= 40
     fields = ["id", "headline", "candidates", "warnings", "model", "passage", "keyword", "slots"]
@@ -263,17 +262,18 @@ def test_a_model_that_gives_nan_still_gets_a_headline_that_json_can_hold():
 
 def test_an_extract_is_the_last_resort_and_is_flagged():
     article = "the government agreed the investment"
-    # Only whole words of the article can fill this many characters with so few tokens.
-    result = write(RandomModel(0), article, min_chars=len(article), max_tokens=len(subwords().encode(article)), beam=1)
+    # With no lexicon, only whole words of the article can fill this many characters with so few tokens.
+    options = Options(min_chars=len(article), max_tokens=len(subwords().encode(article)), beam=1)
+    [result] = write_sources(RandomModel(0), [source(article)], options, lexicon=())
     assert len(result.headline) == len(article)
     assert "extracted" in codes(result)
 
 
 @pytest.mark.parametrize("options", [PLAIN, {}, {"max_chars": 40, "candidates": 3, "require": ["port"], "boost": 1.0}])
 def test_batched_equals_single(options):
-    search = Search(RandomModel(2, eagerness=3), subwords(), "sentence", LEXICON)
+    run = partial(write_sources, RandomModel(2, eagerness=3))
     sources, options = [source(article) for article in ARTICLES], Options(max_tokens=16, **options)
-    assert search.run(sources, options) == [search.run([each], options)[0] for each in sources]
+    assert run(sources, options) == [run([each], options)[0] for each in sources]
 
 
 def test_a_second_choice_is_flagged():

@@ -5,8 +5,7 @@ from headgen_plugin.desk.stages.generate.splices import Splices
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.errors import UserError
 from headgen_plugin.lab.nn.config import ModelConfig, T5Config
-from headgen_plugin.released.decoding import Search
-from tests.decoding.toys import FIRE, LEXICON, RandomModel, source, subwords
+from tests.decoding.toys import FIRE, RandomModel, source, write_sources
 
 ARTICLE = "The city council has won a long court case against the ferry owners on Monday.\nA judge praised the mayor."
 FAITHFUL = "City council wins long court case against ferry owners"
@@ -51,8 +50,8 @@ def test_a_word_is_not_priced_while_it_may_become_the_article_s():
 @pytest.mark.parametrize("seed", range(3))
 def test_the_search_pays_less_with_a_price_and_ignores_it_without_grounding(seed):
     def write(splice_cost, **options):
-        search = Search(RandomModel(seed), subwords(), "sentence", LEXICON, splice_cost=splice_cost)
-        return search.run([source(FIRE)], Options(max_chars=40, **options))[0]
+        options = Options(max_chars=40, **options)
+        return write_sources(RandomModel(seed), [source(FIRE)], options, splice_cost=splice_cost)[0]
 
     assert cost(write(5.0).headline, article=FIRE) < cost(write(0.0).headline, article=FIRE)
     assert write(5.0, grounding=False) == write(0.0, grounding=False)
