@@ -69,7 +69,10 @@ def test_the_recipes_train_through_the_workflows(run, tmp_path):
     assert [call[0] for call in calls(tmp_path, "headgen")] == [
         *("prepare", "train-step", "export", "distill", "prepare", "train-step", "export")
     ]
-    run("recipes/best.sh", "corpus", "work")
+    stand_in(tmp_path / "my venv" / "bin" / "python")
+    run("recipes/best.sh", "corpus", "work", "press=9")
+    train, valid = calls(tmp_path, "python", "-m", "headgen_plugin.lab.prepare.tuning_pairs")
+    assert (train[0], train[-1], valid[0]) == ("work/train.jsonl", "press=9", "work/valid.jsonl")
     teacher, student, best = calls(tmp_path, "headgen", "train-step")
     assert (teacher[:2], best[:2]) == (["work/teacher", "sent2vec_t5"], ["work", "sent2vec_t5"])
     assert value(student, "--from-bundle") == "work/student/bundle"
