@@ -1,9 +1,12 @@
 """Settings, and the data and models that several folders' tests share. Each fixture imports only when it is used."""
 
+import gc
 import os
 
 import pytest
 from hypothesis import settings
+
+from tests.sharing import made_once
 
 # The tests run in several processes, which threads would only slow down.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -28,6 +31,17 @@ SLOW_FILES = {
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests marked slow or downloads")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Importing torch and fairseq leaves a million objects, which no collection need visit, nor a fork copy."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def pytest_collection_modifyitems(config, items):
@@ -68,7 +82,7 @@ def _prepare_news(out, *flags):
 @pytest.fixture(scope="session")
 def news_data(tmp_path_factory):
     """The example corpus as a data directory, with 13 test articles."""
-    return _prepare_news(tmp_path_factory.mktemp("news") / "data", "--vocab-size", 700)
+    return made_once(tmp_path_factory, "news/data", _prepare_news, "--vocab-size", 700)
 
 
 @pytest.fixture(scope="session")
@@ -77,7 +91,7 @@ def annotated_data(tmp_path_factory):
     from tests.parsing import toy_parser
 
     with toy_parser():
-        return _prepare_news(tmp_path_factory.mktemp("annotated") / "data", "--vocab-size", 700, "--annotate")
+        return made_once(tmp_path_factory, "annotated/data", _prepare_news, "--vocab-size", 700, "--annotate")
 
 
 @pytest.fixture(scope="session")
@@ -85,14 +99,20 @@ def tiny_t5s(tmp_path_factory):
     """The folders of a "tied" and an "untied" random T5, which share their subwords."""
     from tests.t5.tiny import t5_numbered_subwords, write_t5
 
-    folder, subwords = tmp_path_factory.mktemp("t5"), t5_numbered_subwords()
-    return {name: write_t5(folder / name, subwords, tied=name == "tied") for name in ("tied", "untied")}
+    def write_both(folder):
+        subwords = t5_numbered_subwords()
+        folder.mkdir()
+        for name in "tied", "untied":
+            write_t5(folder / name, subwords, tied=name == "tied")
+
+    folder = made_once(tmp_path_factory, "t5/models", write_both)
+    return {name: folder / name for name in ("tied", "untied")}
 
 
 @pytest.fixture(scope="session")
 def t5_news_data(tmp_path_factory, tiny_t5s):
     """`news_data` in the subwords of `tiny_t5s`."""
-    return _prepare_news(tmp_path_factory.mktemp("t5-news") / "data", "--pretrained", tiny_t5s["tied"])
+    return made_once(tmp_path_factory, "t5-news/data", _prepare_news, "--pretrained", tiny_t5s["tied"])
 
 
 @pytest.fixture(scope="session")
@@ -100,10 +120,11 @@ def news_checkpoint(tmp_path_factory, news_data):
     """A dual-attention model with every optional part, trained until its headlines depend on the article."""
     from tests.fairseq_layer.commands import EVERY_PART, QUICKLY, TINY, train
 
-    folder = tmp_path_factory.mktemp("checkpoints")
-    flags = ("--max-epoch", 10, "--save-interval", 10, "--disable-validation")
-    train(news_data, "dual_att_concat", folder, *TINY, *EVERY_PART, *QUICKLY, *flags)
-    return folder / "checkpoint_last.pt"
+    def learn(folder):
+        flags = ("--max-epoch", 10, "--save-interval", 10, "--disable-validation")
+        train(news_data, "dual_att_concat", folder, *TINY, *EVERY_PART, *QUICKLY, *flags)
+
+    return made_once(tmp_path_factory, "trained/checkpoints", learn) / "checkpoint_last.pt"
 
 
 @pytest.fixture(scope="session")

@@ -133,6 +133,7 @@ def test_a_pickle_s_code_is_not_run(save, tmp_path):
     assert sign.exists()
 
 
+@pytest.mark.slow
 def test_an_export_killed_at_any_step_leaves_a_whole_bundle_or_none(tmp_path):
     newer = changed_checkpoint(tmp_path / "newer.pt", factor=2)
     export([newer], DATA, tmp_path / "new")

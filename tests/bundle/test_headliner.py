@@ -9,15 +9,16 @@ from headgen_plugin.desk.stages import notices
 from headgen_plugin.lab.adapter import Ensemble
 from headgen_plugin.lab.nn.precision import warn_if_bf16_is_slow
 from tests.bundle.stored import ARTICLES, BUNDLE, HEADLINES, headliner, headlines
+from tests.tiers import slow_except
 
 
-@pytest.mark.parametrize("empty", ["", "  \n\t ", "...", "\ufeff"])
 @pytest.mark.parametrize("grounding", [True, False])
-def test_an_empty_article_keeps_its_place(empty, grounding):
+def test_an_empty_article_keeps_its_place(grounding):
     options = {"max_chars": 50, "grounding": grounding}
-    first, middle, last = headliner().write_many([ARTICLES[0], empty, ARTICLES[1]], **options)
-    assert [first.headline, last.headline] == headlines(headliner(), **options)[:2]
-    assert (middle.id, middle.headline, middle.candidates, middle.warnings) == ("2", "", [], [notices.EMPTY])
+    first, *empty, last = headliner().write_many([ARTICLES[0], "", "  \n\t ", "...", "\ufeff", ARTICLES[1]], **options)
+    assert [first.headline, last.headline] == headlines(headliner(), ARTICLES[:2], **options)
+    found = [(each.id, each.headline, each.candidates, each.warnings) for each in empty]
+    assert found == [(number, "", [], [notices.EMPTY]) for number in "2345"]
 
 
 def test_a_50_000_word_article_is_cut_at_a_sentence_end_and_flagged():
@@ -35,7 +36,7 @@ def test_10_mb_without_a_space_is_cut_and_flagged():
     assert notices.CUT in headliner().write("x" * 10_000_000, max_tokens=8).warnings
 
 
-@pytest.mark.parametrize("size", [1, 3])
+@pytest.mark.parametrize("size", slow_except([1, 3], 1))
 def test_the_batch_size_changes_nothing(size):
     assert headlines(headliner(), max_chars=50, batch_size=size) == HEADLINES
 
@@ -98,6 +99,7 @@ def test_bf16_warns_only_on_a_cpu_that_lacks_it(native, monkeypatch, caplog):
     assert ("no bfloat16" in caplog.text) != native
 
 
+@pytest.mark.slow
 def test_a_batch_that_outgrows_its_memory_is_split_with_the_same_results(monkeypatch):
     rows, step = [], Ensemble.step
     monkeypatch.setattr(Ensemble, "step", lambda self, *given: rows.append(len(given[1])) or step(self, *given))

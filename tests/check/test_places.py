@@ -52,6 +52,7 @@ def test_a_word_that_the_article_lacks_has_no_place():
     assert article[slice(*found["Rovers"].sentence)] == "Rovers won 3-2 against an Austrian side."
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.text(), st.text())
 def test_spans_lie_within_their_texts(text, headline):

@@ -111,6 +111,7 @@ def test_a_damaged_month_is_refused(tmp_path, month, damage, message):
         list(read_articles([tmp_path / month.name]))
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_file(tmp_path):
     path = tmp_path / "big.xml"
     # Python's free lists of tuples fill up to 0.4 MB, so a tenth of the file must be more than that.

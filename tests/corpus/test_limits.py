@@ -51,6 +51,7 @@ class Endless(io.RawIOBase):
         return len(buffer)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "unit"),
     [

@@ -137,6 +137,7 @@ def test_bad_input_is_refused(headgen, arguments, message):
     assert message in headgen("score", *arguments, status=2)
 
 
+@pytest.mark.slow
 def test_the_real_command_warns_on_stderr_and_loads_no_torch(tmp_path):
     path = write(tmp_path / "russian", ["Мост закрыт"])
     command = [sys.executable, "-X", "importtime", "-m", "headgen_plugin", "score", path, path, "--json"]

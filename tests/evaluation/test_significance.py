@@ -53,6 +53,7 @@ def found_with_seeds(one, other):
     return (tail_shares(one.mean((0, 1)) - other.mean((0, 1)), errors_with_seeds(one, other, draws=999)) <= 0.05).mean()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", [(2, 2), (3, 3), (5, 5), (2, 1), (3, 1)])
 @pytest.mark.parametrize("luck", [0, 3, 10])
 def test_luck_in_training_is_taken_for_a_difference_at_most_one_time_in_twenty(seeds, luck):

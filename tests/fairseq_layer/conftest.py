@@ -1,15 +1,18 @@
+from functools import partial
+
 import pytest
 
 from tests.fairseq_layer.commands import TINY, headgen, prepare, train
 from tests.fairseq_layer.corpora import topic_set
+from tests.sharing import made_once
 
 
 @pytest.fixture(scope="session")
 def topic_data(tmp_path_factory):
     """A corpus whose headlines need the sentence vectors. To the other tests it is simply another corpus."""
-    out = tmp_path_factory.mktemp("topics") / "data"
     flags = ("--opening-tokens", 0, "--vector-dim", 32, "--vector-epochs", 200)
-    return prepare(out, *flags, train=topic_set("train"), test=topic_set("test"))
+    make = partial(prepare, train=topic_set("train"), test=topic_set("test"))
+    return made_once(tmp_path_factory, "topics/data", make, *flags)
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ from headgen_plugin.lab.nn.config import ModelConfig
 from tests.fairseq_layer.commands import generate, headgen, prepare, train
 from tests.nn.networks import ONE_FORM
 from tests.parsing import toy_parser
+from tests.tiers import slow_except
 
 PAIRS = [
     {"article": "Rain fell. Fields sank.", "headline": "Farms sink"},
@@ -43,7 +44,7 @@ def embeddings(tmp_path_factory, data):
     return folder / LAST
 
 
-@pytest.mark.parametrize("arch", ONE_FORM)
+@pytest.mark.parametrize("arch", slow_except(ONE_FORM, ONE_FORM.index("window_ff_small")))
 def test_it_memorises_a_tiny_corpus_and_export_keeps_its_headlines(arch, data, embeddings, tiny_t5s, tmp_path):
     flags = (*SIZES, "--source-embeddings", embeddings)
     if "lstm_3" in arch or "gru_3" in arch:

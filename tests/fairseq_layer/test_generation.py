@@ -3,6 +3,7 @@
 import math
 import re
 from argparse import Namespace
+from functools import cache, partial
 
 import pytest
 import torch
@@ -16,6 +17,7 @@ from headgen_plugin.tasks.dual_source import DualSourceTask
 from tests.fairseq_layer.commands import TINY, fairseq, generate, interactive, train
 from tests.fairseq_layer.corpora import EMPTY, news_test_set
 from tests.nn.networks import previous
+from tests.tiers import slow_except
 
 ARTICLES = [record["article"] for record in news_test_set()]
 PLAIN = {"grounding": False, "well_formed": False, "max_tokens": 16}
@@ -24,7 +26,8 @@ OWN_SEARCH = ("--boost", 0)
 
 @pytest.fixture(scope="module")
 def run(news_data, news_checkpoint):
-    return lambda *flags, **settings: generate(news_data, news_checkpoint, *flags, **settings)
+    """Several tests begin with the same line, which runs once."""
+    return cache(partial(generate, news_data, news_checkpoint))
 
 
 @pytest.fixture(scope="module")
@@ -49,13 +52,14 @@ def test_13_articles_in_batches_of_8_give_13_headlines_in_order(plain, headliner
     assert plain.lines("T")[12] == [["Škoda to build factory in Łódź"]]
 
 
-@pytest.mark.parametrize("flags", [("--beam", 3), ("--unnormalized",), ("--beam", 2, "--lenpen", 2)])
+@pytest.mark.parametrize("flags", slow_except(["--beam 3", "--unnormalized", "--beam 2 --lenpen 2"], 0))
 def test_the_plain_search_equals_fairseq_s_generator(run, flags):
-    theirs, ours = run(*flags), run(*flags, *OWN_SEARCH)
+    theirs, ours = run(*flags.split()), run(*flags.split(), *OWN_SEARCH)
     assert ours.headlines == theirs.headlines
     assert ours.scores == pytest.approx(theirs.scores, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_an_untrained_model_s_stray_subwords_read_the_same_in_both_searches(news_data, baseline):
     theirs = generate(news_data, baseline, "--beam", 2)
     assert generate(news_data, baseline, "--beam", 2, *OWN_SEARCH).headlines == theirs.headlines
@@ -63,17 +67,20 @@ def test_an_untrained_model_s_stray_subwords_read_the_same_in_both_searches(news
 
 @pytest.mark.parametrize(
     ("flags", "options"),
-    [
-        ((), {}),
-        (
-            ("--grounding", "--well-formed", "--max-chars", 40, "--min-chars", 15, "--case", "title"),
-            {"grounding": True, "well_formed": True, "max_chars": 40, "min_chars": 15, "case": "title"},
-        ),
-        (
-            ("--require", "Łódź, it's", "--ban", "to", "--ban", "in", "--boost", 0.5, "--candidates", 2, "--beam", 2),
-            {"require": ["Łódź, it's"], "ban": ["to", "in"], "boost": 0.5, "candidates": 2, "beam": 2},
-        ),
-    ],
+    slow_except(
+        [
+            ((), {}),
+            (
+                ("--grounding", "--well-formed", "--max-chars", 40, "--min-chars", 15, "--case", "title"),
+                {"grounding": True, "well_formed": True, "max_chars": 40, "min_chars": 15, "case": "title"},
+            ),
+            (
+                ("--require=Łódź, it's", "--ban=to", "--ban=in", "--boost", 0.5, "--candidates", 2, "--beam", 2),
+                {"require": ["Łódź, it's"], "ban": ["to", "in"], "boost": 0.5, "candidates": 2, "beam": 2},
+            ),
+        ],
+        1,
+    ),
 )
 def test_the_api_and_both_commands_agree(flags, options, run, plain, headliner, news_data, news_checkpoint, tmp_path):
     results = headliner.write_many(ARTICLES, **PLAIN | options)
@@ -85,9 +92,9 @@ def test_the_api_and_both_commands_agree(flags, options, run, plain, headliner, 
         assert [[text for _, text in lines] for lines in output.lines()] == expected
 
 
-@pytest.mark.parametrize("flags", [("--post-process", "sentencepiece"), ("--post-process",), ("--num-workers", 1)])
+@pytest.mark.parametrize("flags", slow_except(["--post-process sentencepiece", "--post-process", "--num-workers 1"], 0))
 def test_flags_that_leave_the_headlines_alone(run, plain, flags):
-    output = run("--batch-size", 8, *flags)
+    output = run("--batch-size", 8, *flags.split())
     assert output.headlines == plain.headlines
     assert output.lines("S") == plain.lines("S")
 
@@ -106,9 +113,9 @@ def test_two_articles_with_the_same_tokens_keep_their_own_spellings(post_process
     assert task.build_bpe(None).decode(str(lines[0])) not in headlines  # As the same text in an S- or T- line.
 
 
-def test_sampling_follows_the_seed(run):
+def test_sampling_follows_the_seed(news_data, news_checkpoint):
     flags = ("--sampling", "--beam", 1, "--temperature", 0.9)
-    first, again, other = (run(*flags, "--seed", seed).headlines for seed in (1, 1, 2))
+    first, again, other = (generate(news_data, news_checkpoint, *flags, "--seed", seed).headlines for seed in (1, 1, 2))
     assert first == again != other
 
 
@@ -117,6 +124,7 @@ def test_a_diverse_beam_starts_its_groups_differently(run):
     assert [len({pieces.split()[0] for _, pieces in lines}) for lines in written(output.lines("H"))] == [3] * 12
 
 
+@pytest.mark.slow
 def test_an_ensemble_of_different_architectures(news_data, news_checkpoint, plain, tmp_path):
     train(news_data, "sent2vec_word2vec", tmp_path, *TINY, "--max-update", 1, "--disable-validation")
     both = f"{news_checkpoint}:{tmp_path / 'checkpoint_last.pt'}"
@@ -178,18 +186,21 @@ def test_a_bad_line_is_refused(run, flags, remedy):
     assert output.headlines == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["generate", "interactive"])
 def test_a_missing_task_is_named(command, news_data, news_checkpoint):
     errors = fairseq(command, news_data, "--path", news_checkpoint, status=2).errors
     assert re.fullmatch(r"headgen: .* add --task dual_source\n", errors)
 
 
+@pytest.mark.slow
 def test_a_checkpoint_of_other_data_is_refused(topic_data, news_checkpoint):
     assert (
         f"{news_checkpoint} was trained with other subwords" in generate(topic_data, news_checkpoint, status=2).errors
     )
 
 
+@pytest.mark.slow
 def test_ablations_reach_both_searches_whatever_the_batch(news_data, news_checkpoint):
     def scores(*flags):
         return generate(news_data, news_checkpoint, "--beam", 2, *flags).scores

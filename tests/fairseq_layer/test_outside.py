@@ -23,6 +23,8 @@ from tests.fairseq_layer.test_architectures import FLAGS, HEADLINES, LAST, PAIRS
 from tests.nn.outside import install
 from tests.scripts.here import run_module
 
+pytestmark = pytest.mark.slow
+
 PROJECTED = "dual_att_projected_small"
 PACKAGES = {PROJECTED: "headgen-projected", "bilinear": "my-bilinear"}
 

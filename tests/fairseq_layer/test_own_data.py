@@ -23,6 +23,7 @@ from tests.fairseq_layer.commands import (
     weights,
 )
 from tests.fairseq_layer.stock import cut, preprocess, save_flat, save_padded
+from tests.tiers import slow_except
 
 LAST = "checkpoint_last.pt"
 TOWNS = ("दिल्ली", "मुंबई", "जयपुर", "पटना", "भोपाल", "लखनऊ")
@@ -66,7 +67,7 @@ def copy(joined, tmp_path):
     return shutil.copytree(joined[0], tmp_path / "copy")
 
 
-@pytest.mark.parametrize(("kind", "marks"), [("joined", "sentencepiece"), ("separate", "subword_nmt")])
+@pytest.mark.parametrize(("kind", "marks"), slow_except([("joined", "sentencepiece"), ("separate", "subword_nmt")], 0))
 def test_the_three_commands_learn_from_the_words_and_the_vectors(kind, marks, request):
     data, checkpoint, log = request.getfixturevalue(kind)
     output = generate(data, checkpoint, "--batch-size", 8, "--post-process", marks)
@@ -79,6 +80,7 @@ def test_the_three_commands_learn_from_the_words_and_the_vectors(kind, marks, re
     assert again["rouge"] == trained["rouge"] == 100
 
 
+@pytest.mark.slow
 def test_the_same_data_gives_the_same_loss_and_weights_by_both_routes(news_data, tmp_path):
     task, splits = DualSourceTask(Namespace(data=str(news_data))), {}
     (tmp_path / "bin").mkdir()
@@ -101,6 +103,7 @@ def test_the_same_data_gives_the_same_loss_and_weights_by_both_routes(news_data,
     assert differing(weights(tmp_path / "stock" / LAST), weights(tmp_path / "prepared" / LAST)) == []
 
 
+@pytest.mark.slow
 def test_the_baseline_needs_no_vectors_and_any_bpe_will_do(tmp_path):
     data = make(tmp_path / "bin", "wordpiece", "--dataset-impl", "lazy", save=None)
     flags = ("--post-process", "wordpiece")

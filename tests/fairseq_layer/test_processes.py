@@ -6,8 +6,6 @@ import shutil
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 import torch
@@ -15,6 +13,9 @@ import torch
 from headgen_plugin.lab.nn.architectures import ARCHITECTURES
 from headgen_plugin.lab.nn.config import ModelConfig
 from tests.fairseq_layer.commands import EXAMPLES, PLUGIN, TINY, fairseq, headgen, train, weights
+from tests.scripts.answering import run_script
+
+pytestmark = pytest.mark.slow
 
 ROOT = EXAMPLES.parent
 WITH_ROUGE, WHOLE = "dual_att_mlp", "dual_att_mean"
@@ -49,13 +50,8 @@ def workers(tmp_path_factory, annotated_data, baseline, t5_news_data, tiny_t5s):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     loopback = next(name for _, name in socket.if_nameindex() if name.startswith("lo"))
-    with ExitStack() as stack:
-        processes = []
-        for rank in "01":
-            command = [sys.executable, "-m", "tests.fairseq_layer.worker", folder / "jobs.json", rank, str(port)]
-            processes.append(subprocess.Popen(command, cwd=ROOT, env=os.environ | {"GLOO_SOCKET_IFNAME": loopback}))
-            stack.callback(processes[-1].kill)
-        assert [process.wait(timeout=600) for process in processes] == [0, 0]
+    command = [sys.executable, "-m", "tests.fairseq_layer.worker", folder / "jobs.json", str(port)]
+    subprocess.run(command, cwd=ROOT, env=os.environ | {"GLOO_SOCKET_IFNAME": loopback}, check=True, timeout=600)
     return folder, [json.loads((folder / f"{rank}.json").read_text()) for rank in "01"]
 
 
@@ -93,10 +89,8 @@ def test_two_workers_train_and_validate_on_a_stock_folder(workers):
 
 
 def test_the_example_runs_from_raw_articles_to_headlines(tmp_path):
-    flags = map(str, (*TINY, "--max-update", 2, "--cpu", "--valid-beam", 1))
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    work = tmp_path / "my work"
-    subprocess.run([EXAMPLES / "own-data/run.sh", EXAMPLES, work, *flags], env=os.environ | {"PATH": path}, check=True)
+    work, flags = tmp_path / "my work", (*TINY, "--max-update", 2, "--cpu", "--valid-beam", 1)
+    run_script("run.sh", EXAMPLES, work, *flags, cwd=tmp_path, folder=EXAMPLES / "own-data")
     headlines = (work / "test.hyp").read_text(encoding="utf-8").splitlines()
     assert len(headlines) == 8
     assert not any("▁" in headline for headline in headlines)

@@ -62,6 +62,7 @@ def test_training_starts_both_tables_from_the_file(news_data, tmp_path):
         assert row[0] == 0 > row[1]
 
 
+@pytest.mark.slow
 def test_a_decoder_starts_from_a_language_model_of_the_articles(news_data, tmp_path):
     arch, learned = "dual_att_concat_small", tmp_path / "lm" / LAST
     output = train(news_data, arch, learned.parent, *TINY, *QUICKLY, "--language-model", "--max-epoch", 2)

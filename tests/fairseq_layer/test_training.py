@@ -27,6 +27,7 @@ from tests.fairseq_layer.commands import (
     weights,
 )
 from tests.fairseq_layer.corpora import topic_set
+from tests.tiers import slow_except
 
 LAST = "checkpoint_last.pt"
 ONE_UPDATE = ("--max-update", 1, "--disable-validation")
@@ -38,6 +39,7 @@ def validate(data, checkpoint, *flags, status=0):
     )
 
 
+@pytest.mark.slow
 def test_only_models_that_read_the_sentence_vectors_learn_the_topic(topic_data, tmp_path):
     """The thesis's structures, with torch's start values: Nematus's are so small that they'd take many more updates."""
     flags = """
@@ -54,7 +56,9 @@ def test_only_models_that_read_the_sentence_vectors_learn_the_topic(topic_data, 
     assert right == dict.fromkeys(THESIS_SYSTEMS, 16) | {"headgen_baseline": 8}
 
 
-@pytest.mark.parametrize(("arch", "batch_size"), [("dual_att_mlp_small", 16), ("sent2vec_word2vec", 12)])
+@pytest.mark.parametrize(
+    ("arch", "batch_size"), slow_except([("dual_att_mlp_small", 16), ("sent2vec_word2vec", 12)], 0)
+)
 def test_a_resumed_run_equals_a_straight_one(arch, batch_size, news_data, tmp_path):
     """The first stops inside an epoch, and the second at the end of one."""
     flags = (*TINY, *EVERY_PART, "--batch-size", batch_size, "--source-dropout", 0.3, "--disable-validation")
@@ -93,6 +97,7 @@ def test_validation_on_hindi_counts_its_words(flags, tmp_path):
     assert task._rouge_sums(sample, None, task.valid_options)["rouge1"] == pytest.approx(100 / 3 + 100)
 
 
+@pytest.mark.slow
 def test_t5_refuses_float16(t5_news_data, tiny_t5s, tmp_path):
     flags = ("--pretrained", tiny_t5s["tied"], *ONE_UPDATE)
     for flag in "--fp16", "--amp":
@@ -103,6 +108,7 @@ def test_t5_refuses_float16(t5_news_data, tiny_t5s, tmp_path):
     assert "instead of --fp16" in validate(t5_news_data, tmp_path / LAST, "--batch-size", 4, "--fp16", status=2).errors
 
 
+@pytest.mark.slow
 def test_the_best_checkpoint_has_the_best_rouge(news_data, tmp_path):
     flags = (*TINY, *EVERY_PART, *QUICKLY, "--max-epoch", 5, "--best-checkpoint-metric", "rouge", "--valid-beam", 2)
     epochs = train(news_data, "dual_att_mean", tmp_path, *flags, "--batch-size-valid", 3).logged("valid")
@@ -148,6 +154,7 @@ def test_word_vectors_stay_those_of_the_baseline(news_data, baseline, tmp_path):
     assert weights(tmp_path / LAST)["encoder.word_vectors"].equal(weights(baseline)["encoder.embedding.weight"])
 
 
+@pytest.mark.slow
 def test_bfloat16_trains_nearly_as_float32_does(news_data, tmp_path):
     flags = (*TINY, *EVERY_PART, *QUICKLY, "--max-epoch", 1, "--no-save")
     exact, rough = (
@@ -167,6 +174,7 @@ def test_fine_tuning_starts_from_the_bundle(news_bundle, tmp_path):
     assert 0 < max(moves) <= 0.001
 
 
+@pytest.mark.slow
 def test_fine_tuning_refuses_another_structure_or_other_data(news_bundle, news_data, topic_data, tmp_path):
     def refusal(data, arch, *flags):
         return train(data, arch, tmp_path, "--from-bundle", news_bundle, *flags, status=2).errors
@@ -200,6 +208,7 @@ def test_a_cut_checkpoint_is_named_and_kept(suffix, news_data, news_checkpoint, 
     assert cut.read_bytes() == half
 
 
+@pytest.mark.slow
 def test_vectors_of_another_corpus_are_refused_with_both_counts(news_data, topic_data, tmp_path):
     mixed = shutil.copytree(news_data, tmp_path / "mixed")
     for name in "train.vectors.npy", "train.offsets.npy":

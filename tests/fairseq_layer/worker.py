@@ -1,7 +1,9 @@
-"""One of two workers. It runs each job of a JSON file in turn, and writes what it saw beside that file."""
+"""Two workers. Each runs every job of a JSON file in turn, and writes what it saw beside that file."""
 
+import gc
 import hashlib
 import json
+import multiprocessing
 import sys
 from contextlib import ExitStack
 from importlib import import_module
@@ -49,9 +51,24 @@ def run(job, flags):
     }
 
 
-if __name__ == "__main__":
-    jobs, rank, port = Path(sys.argv[1]), *sys.argv[2:]
+def work(jobs, rank, port):
     flags = ["--distributed-world-size", 2, "--distributed-rank", rank, "--distributed-no-spawn"]
     flags += ["--distributed-init-method", f"tcp://127.0.0.1:{port}", "--distributed-backend", "gloo"]
     results = {name: run(job, flags) for name, job in json.loads(jobs.read_text()).items()}
     jobs.with_name(f"{rank}.json").write_text(json.dumps(results))
+
+
+if __name__ == "__main__":
+    # The workers part only after the slow imports.
+    for name in "fairseq_cli.train", "headgen_plugin.lab.nn.t5":
+        import_module(name)
+    gc.freeze()
+    jobs, port = Path(sys.argv[1]), sys.argv[2]
+    second = multiprocessing.get_context("fork").Process(target=work, args=(jobs, 1, port))
+    second.start()
+    try:
+        work(jobs, 0, port)
+        second.join()
+    finally:
+        second.kill()
+    sys.exit(second.exitcode)

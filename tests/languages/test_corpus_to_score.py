@@ -8,6 +8,7 @@ from headgen_plugin import Headliner
 from headgen_plugin.lab.prepare.directory import DataDirectory
 from tests.fairseq_layer.commands import headgen, prepare, train
 from tests.languages.corpora import STORIES, records
+from tests.tiers import slow_except
 
 SMALL = ("--vector-dim", 8, "--vector-epochs", 1)
 BY_HEART = ("--embed-dim", 32, "--hidden-dim", 32, "--lr", 0.03)
@@ -15,7 +16,7 @@ UNBLURRED = ("--dropout", 0, "--word-dropout", 0, "--label-smoothing", 0)
 ONCE = ("--eval-rouge", "--max-epoch", 1, "--batch-size", 3, "--num-workers", 0, "--required-batch-size-multiple", 1)
 
 
-@pytest.mark.parametrize("code", STORIES)
+@pytest.mark.parametrize("code", slow_except(STORIES, 3))
 def test_a_language_goes_from_corpus_to_score(code, tmp_path):
     stories = records(code)
     data = prepare(tmp_path / "data", "--language", code, *SMALL, train=stories * 40, valid=stories)

@@ -61,6 +61,7 @@ def test_dropout_keeps_its_rate_and_the_mean_and_only_acts_in_training():
     assert dropout.eval()(ones).equal(ones)
 
 
+@pytest.mark.slow
 def test_the_compiled_loop_gives_the_eager_one_s_gradients_for_any_shape(pipeline, monkeypatch):
     """It is traced as one graph, but not turned into C++, which takes minutes."""
     monkeypatch.setattr(compiling, "STEPS", 2)  # Tracing takes seconds a step.

@@ -9,6 +9,7 @@ from headgen_plugin.lab.nn.batch import collate
 from headgen_plugin.lab.nn.build import build_network
 from headgen_plugin.lab.nn.loss import negative_log_likelihood
 from tests.nn.networks import PAIRS, inputs, previous, with_extras
+from tests.tiers import slow_except
 
 close = partial(torch.testing.assert_close, atol=1e-4, rtol=1e-4)
 
@@ -54,7 +55,7 @@ def test_every_trainable_parameter_gets_a_gradient(any_network):
     assert [name for name, grad in trainable.items() if grad is None or not 0 < grad.abs().sum() < torch.inf] == []
 
 
-@pytest.mark.parametrize("precision", ["float32", "autocast", "bfloat16"])
+@pytest.mark.parametrize("precision", slow_except(["float32", "autocast", "bfloat16"], 1))
 def test_empty_input_and_bfloat16_give_distributions_and_finite_gradients(any_network, precision):
     network, pipeline = any_network
     network = network.bfloat16() if precision == "bfloat16" else network

@@ -51,20 +51,26 @@ def searched(monkeypatch):
     return ids
 
 
-@pytest.fixture
-def unfinished(corpus, tmp_path, monkeypatch):
-    """The --out of a run that was interrupted after two records of three."""
-    write_batch = Headliner.write_batch
+@pytest.fixture(scope="module")
+def interrupted_run(tmp_path_factory):
+    folder, write_batch = tmp_path_factory.mktemp("interrupted"), Headliner.write_batch
 
     def interrupted(self, batch, *rest):
         if len(batch) == 1:
             raise KeyboardInterrupt
         return write_batch(self, batch, *rest)
 
-    with monkeypatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Headliner, "write_batch", interrupted)
-        write(corpus, *FLAGS, "--out", tmp_path / "out.jsonl", status=130)
-    assert sorted(contents(tmp_path)) == ["in.jsonl", "out.jsonl.partial", "out.jsonl.progress"]
+        write(save_records(folder / "in.jsonl", RECORDS), *FLAGS, "--out", folder / "out.jsonl", status=130)
+    assert sorted(contents(folder)) == ["in.jsonl", "out.jsonl.partial", "out.jsonl.progress"]
+    return folder
+
+
+@pytest.fixture
+def unfinished(interrupted_run, corpus, tmp_path):
+    """The --out of a run over `corpus` that was interrupted after two records of three."""
+    shutil.copytree(interrupted_run, tmp_path, dirs_exist_ok=True)
     return tmp_path / "out.jsonl"
 
 
@@ -121,6 +127,7 @@ def test_a_headline_that_would_be_a_formula_stays_text(tmp_path):
     assert [(row["id"], row["headline"]) for row in table(tmp_path / "out.csv")] == [("story.txt", "'-5 outside")]
 
 
+@pytest.mark.slow
 def test_a_run_killed_at_any_step_resumes_to_the_same_file(corpus, tmp_path, monkeypatch):
     def write_batch(batch, options, effort):
         searched.extend(batch)

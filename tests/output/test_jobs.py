@@ -40,6 +40,7 @@ def test_two_jobs_print_what_one_does_up_to_a_bad_record(tmp_path):
     assert "line 19" in two.err
 
 
+@pytest.mark.slow
 def test_a_cluster_writes_the_same_file_and_passes_on_a_mistake(tmp_path):
     write(CORPUS, *FLAGS, "--out", tmp_path / "here.csv")
     settings = {"n_workers": 1, "threads_per_worker": 2, "processes": False, "dashboard_address": None}

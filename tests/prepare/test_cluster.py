@@ -1,11 +1,13 @@
 """`prepare --scheduler`, on a local Dask cluster."""
 
+import pytest
 from distributed import Client, LocalCluster
 
 from headgen_plugin.lab.prepare import job
 from tests.prepare.running import EXAMPLE_SPLITS, contents, prepare, refusal
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_files(prepared, tmp_path, monkeypatch):
     def die_at_the_third_shard():
         import itertools

@@ -10,6 +10,7 @@ import pytest
 from headgen_plugin.lab.prepare import job
 from tests.fairseq_layer.commands import examples
 from tests.prepare.running import EXAMPLE_SPLITS, STAGES, arguments, contents, corpus, prepare, refusal
+from tests.tiers import slow_except
 
 KILLED_IN_A_LATE_STAGE = """
 import os, signal
@@ -34,13 +35,17 @@ def test_a_rerun_skips_every_stage_and_leaves_the_directory_in_place(prepared, c
 
 @pytest.mark.parametrize(
     ("flags", "stages"),
-    [
-        (["--vector-dim", 6], ["encoder", "vectors"]),
-        (["--vector-epochs", 2], ["encoder", "vectors"]),
-        (["--vocab-size", 450], ["subwords", "binarize", "text"]),
-        (["--opening-tokens", 1], ["subwords", "binarize", "text"]),
-        (["--filter", "namas"], STAGES),
-    ],
+    slow_except(
+        [
+            (["--vector-dim", 6], ["encoder", "vectors"]),
+            (["--vector-epochs", 2], ["encoder", "vectors"]),
+            (["--vocab-size", 450], ["subwords", "binarize", "text"]),
+            (["--opening-tokens", 1], ["subwords", "binarize", "text"]),
+            (["--filter", "namas"], STAGES),
+        ],
+        0,
+        2,
+    ),
 )
 def test_a_changed_setting_redoes_its_stages_and_equals_a_fresh_run(copy, tmp_path, flags, stages):
     assert prepare(copy, *EXAMPLE_SPLITS, *flags).stages == stages
@@ -71,6 +76,7 @@ def test_a_rerun_mends_a_file_that_was_cut_in_half(prepared, copy, name, stage):
     assert contents(copy) == contents(prepared.folder)
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_the_earlier_result_and_is_continued(prepared, copy, tmp_path):
     flags = [*EXAMPLE_SPLITS, "--vector-dim", 6, "--vocab-size", 450]
     command = [sys.executable, "-c", KILLED_IN_A_LATE_STAGE, *map(str, arguments(copy, *flags))]

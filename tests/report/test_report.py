@@ -86,6 +86,7 @@ def test_each_headline_word_has_one_distribution_over_the_sentences(figures):
     assert np.shape(model["pca"]["places"]) == (len(RECORDS), 2)
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_the_page_shows_text_as_text_and_sorts_by_keyboard(browser, page_file):
     with visiting(browser) as visit:
@@ -160,6 +161,7 @@ def test_the_lead_alone_makes_a_report(plain):
     assert "of lead, the only system" in headgen("report", plain).text
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_the_page_compares_any_two_and_shows_the_worst_in_one_click(browser, page_file, figures):
     with visiting(browser, viewport={"width": 390, "height": 720}) as visit:

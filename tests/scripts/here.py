@@ -36,7 +36,7 @@ def answer(server):
     from contextlib import chdir
 
     from tests.bundle import stored
-    from tests.fairseq_layer.commands import fairseq, headgen
+    from tests.fairseq_layer.commands import fairseq, headgen, run_module_here
 
     while True:
         with server.accept()[0] as client:
@@ -44,7 +44,10 @@ def answer(server):
                 return
             folder, (name, *arguments) = json.loads(request)
             with chdir(folder):
-                if name != "headgen":
+                if name == "fairseq-preprocess":
+                    run_module_here(["python", "-m", "fairseq_cli.preprocess", *arguments], folder)
+                    printed = "", ""
+                elif name != "headgen":
                     printed = fairseq(name.removeprefix("fairseq-"), *arguments).text, ""
                 elif arguments[0] in ("write", "check"):  # These print bytes.
                     printed = tuple(stored.headgen(*arguments))

@@ -11,14 +11,19 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
 
+import pytest
+
 from headgen_plugin import Headliner
 from headgen_plugin.lab.workflows.steps import corpus_flags
 from tests.fairseq_layer.commands import EXAMPLES, TINY, examples, headgen, run_module_here
 from tests.prepare import running
 from tests.scripts.shell import ROOT
 
+pytestmark = pytest.mark.slow
+
 TELL_ORIGIN = '\nprint("imported from", __file__, file=__import__("sys").stderr)\n'
 ARCH = "dual_att_concat_small"
+ONE_UPDATE = ("--max-update", 1, "--best-checkpoint-metric", "loss")
 OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir")
 
 
@@ -56,7 +61,7 @@ def git_url(source):
 
 
 def install(tmp_path, requirement):
-    """A function that runs one of the new environment's commands, and the package's folder."""
+    """A function that runs one of the new environment's commands."""
     venv.create(tmp_path / "venv", symlinks=True)
     [packages] = tmp_path.glob("venv/lib/*/site-packages")
     # A folder that is added this way has its own .pth files ignored, and with them the editable checkout.
@@ -64,7 +69,8 @@ def install(tmp_path, requirement):
     python = tmp_path / "venv" / "bin" / "python"
     source = copy_source(tmp_path / "source")
     expected = package_files(source / "headgen_plugin")
-    run(python, "-m", "pip", "install", *OFFLINE, "--ignore-installed", requirement(source), cwd=tmp_path)
+    flags = *OFFLINE, "--ignore-installed", "--no-compile"
+    run(python, "-m", "pip", "install", *flags, requirement(source), cwd=tmp_path)
     shutil.rmtree(source)
 
     def installed(name, *arguments):
@@ -75,29 +81,35 @@ def install(tmp_path, requirement):
     plugin = Path(installed("headgen", "plugin-dir").strip())
     assert plugin == packages / "headgen_plugin"
     assert package_files(plugin) == expected
-    return installed, plugin
+    return installed
 
 
-def test_a_git_url_installs_every_file(tmp_path):
-    _, plugin = install(tmp_path, git_url)
-    assert (plugin / "builtin" / "fast" / "model.safetensors").is_file()
+def assert_writes_and_checks(installed):
+    story = EXAMPLES / "story.txt"
+    headline = installed("headgen", "write", story, "--model", "fast").strip()
+    assert headline == Headliner.load("fast").write(story.read_text(encoding="utf-8")).headline
+    assert ": supported: " in installed("headgen", "check", story, "--headline", headline, "--checker", "words")
 
 
-def test_an_installed_wheel_compares_and_fine_tunes(tmp_path):
-    """Between them the two run prepare, write, export and the report, and start each of fairseq's three commands."""
-    installed, _ = install(tmp_path, wheel)
+def test_an_installed_wheel_writes_checks_and_compares(tmp_path):
+    """The comparison runs prepare and the report, and starts each of fairseq's three commands as a process."""
+    installed = install(tmp_path, wheel)
+    assert_writes_and_checks(installed)
     search = "--generate-flags", "--beam 1 --max-len-b 8 --num-workers 0", "--study", ""
     prepare = "--prepare-flags", " ".join(map(str, running.TINY))
-    training = "--max-update", 1, "--best-checkpoint-metric", "loss"
-    printed = installed("headgen", "compare", EXAMPLES, "compared", ARCH, *TINY, *training, *prepare, *search)
+    printed = installed("headgen", "compare", EXAMPLES, "compared", ARCH, *TINY, *ONE_UPDATE, *prepare, *search)
     assert ARCH in printed and ARCH in (tmp_path / "compared" / "report.html").read_text()
     headlines = (tmp_path / "compared" / ARCH / "test.hyp").read_text().splitlines()
     assert len(headlines) == len(examples("test")) and all(headlines)
 
-    # The data is prepared here, which saves the wheel a second start of fairseq-preprocess.
+
+def test_an_installed_git_url_writes_checks_and_fine_tunes(tmp_path):
+    installed = install(tmp_path, git_url)
+    assert_writes_and_checks(installed)
+    # The data is prepared here, which saves a second start of fairseq-preprocess.
     with patch("headgen_plugin.lab.prepare.binarize.subprocess", SimpleNamespace(run=run_module_here)):
         headgen("prepare", *corpus_flags(EXAMPLES), "--like", "fast", "--out", tmp_path / "tuned" / "data")
-    installed("headgen", "finetune", "fast", EXAMPLES, "tuned", *training)
+    installed("headgen", "finetune", "fast", EXAMPLES, "tuned", *ONE_UPDATE)
     articles = [record["article"] for record in examples("test")]
     for name, model in ("before", "fast"), ("after", tmp_path / "tuned" / "bundle"):
         written = [result.headline for result in Headliner.load(model).write_many(articles)]

@@ -2,14 +2,8 @@
 
 import json
 import re
-import shlex
 import shutil
-import socket
-import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -21,7 +15,8 @@ from headgen_plugin.desk.corpus.readers import read_articles
 from headgen_plugin.lab.workflows.training import read_progress
 from tests.fairseq_layer.commands import EXAMPLES, TINY, examples, headgen, run_module_here
 from tests.prepare import running
-from tests.scripts import here, shell
+from tests.scripts import here
+from tests.scripts.answering import run_script
 from tests.scripts.shell import SCRIPTS, calls, stand_in
 
 PREPARE = "--prepare-flags", " ".join(map(str, running.TINY))
@@ -70,6 +65,7 @@ def test_the_pipeline_ends_in_scored_headlines_and_keeps_two_checkpoints(pipelin
     assert read_progress(folder / "checkpoints" / "checkpoint_last.pt") == (1, 1, 2)
 
 
+@pytest.mark.slow
 def test_a_second_seed_is_another_model_and_the_report_has_both(pipeline_run, tmp_path):
     home, _ = pipeline_run
     work = shutil.copytree(home / "my wörk", tmp_path / "moved")
@@ -84,6 +80,7 @@ def test_a_second_seed_is_another_model_and_the_report_has_both(pipeline_run, tm
     assert estimate["seeds"] == pytest.approx(scores) and scores[0] != scores[1]
 
 
+@pytest.mark.slow
 def test_fine_tuning_ends_in_a_new_bundle_and_scores_both(pipeline_run):
     home, _ = pipeline_run
     old, work = home / "my bundle", home / "my tuning"
@@ -101,29 +98,7 @@ def test_fine_tuning_ends_in_a_new_bundle_and_scores_both(pipeline_run):
         assert assert_scored(work / f"{name}.hyp", work / f"{name}.json", EXAMPLES / "test.jsonl") == f1
 
 
-def run_script(*arguments, **settings):
-    """Run a script whose headgen and fairseq commands are answered by this process."""
-    # A socket's path must be short.
-    with TemporaryDirectory() as venv, socket.create_server(f"{venv}/socket", family=socket.AF_UNIX) as server:
-        for command in "python", "python3":
-            stand_in(Path(venv, "bin", command), shell.real_python())
-        for command in "headgen", "fairseq-train", "fairseq-generate":
-            asking = shlex.join([sys.executable, "-SP", here.__file__, f"{venv}/socket", command])
-            stand_in(Path(venv, "bin", command), f'exec {asking} "$@"')
-
-        def run():
-            try:
-                return shell.script(*arguments, HEADGEN_VENV=venv, **settings)
-            finally:
-                with socket.socket(socket.AF_UNIX) as ending:
-                    ending.connect(f"{venv}/socket")
-
-        with ThreadPoolExecutor() as pool:
-            done = pool.submit(run)
-            here.answer(server)
-            return done.result()
-
-
+@pytest.mark.slow
 def test_the_demo_shows_headlines_and_scores_before_and_after_fine_tuning(tmp_path):
     clone = tmp_path / "my clone"
     shutil.copytree(SCRIPTS, clone / "scripts")
@@ -138,6 +113,7 @@ def test_the_demo_shows_headlines_and_scores_before_and_after_fine_tuning(tmp_pa
     assert assert_scored(work / "test.hyp", work / "score.json", EXAMPLES / "test.jsonl") in shown
 
 
+@pytest.mark.slow
 def test_a_student_learns_from_the_teacher_s_labels_and_the_archive_s_own(tmp_path):
     titled, untitled = examples("train")[:20], {"id": "untitled", "article": examples("train")[20]["article"]}
     (tmp_path / "my archive").mkdir()

@@ -105,6 +105,7 @@ def test_a_refusal_is_short(path, content, headers, status, client):
     assert 20 < len(answer.json()["detail"]) < 400
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(article=st.text(), phrase=st.text(max_size=6), headline=st.text())
 def test_no_text_fails_the_server(client, article, phrase, headline):

@@ -97,6 +97,7 @@ def test_the_command_serves_on_loopback_and_survives_outsized_input_in_2_gb():
     assert any(warning.startswith("article_cut") for warning in answer["results"][1]["warnings"])
 
 
+@pytest.mark.slow
 def test_two_workers_answer_as_one_outlive_a_kill_and_stop_at_sigterm():
     def workers():
         return [child for child in psutil.Process(server.pid).children() if "spawn_main" in " ".join(child.cmdline())]
@@ -125,6 +126,7 @@ def test_two_workers_answer_as_one_outlive_a_kill_and_stop_at_sigterm():
         assert len(left) == 2
 
 
+@pytest.mark.slow
 def test_a_worker_s_mistake_in_loading_ends_the_command(tmp_path):
     assert "is not a bundle" in headgen("serve", "--port", 0, "--model", tmp_path, "--workers", 2, status=2).err
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browsing import needs_chromium, visiting
 from tests.bundle.stored import ARTICLES, headliner
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 ARTICLE = ARTICLES[5]
 STORM = "🌊 A storm hit Port Ansel on Monday. It injured 17 people, the harbour master said."
 LATE = "The council closed the old bridge at Tarnwick."

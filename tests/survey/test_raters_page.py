@@ -17,7 +17,7 @@ from headgen_plugin.lab.survey.store import Item, Survey
 from tests.browsing import needs_chromium, visiting
 from tests.workdirs import FORMULA, SCRIPT
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 DEVICES = {"phone": {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}, "desktop": {}}
 LONG = f"It has {SCRIPT}.\n\n" + "The council met again on Monday. " * 90
 SHEET, ANSWER = "**/raters/*", "**/answer"

@@ -13,6 +13,7 @@ from safetensors.torch import load_file
 from headgen_plugin import Headliner, UserError
 from tests.fairseq_layer.commands import differing, generate, headgen, interactive, train, weights
 from tests.fairseq_layer.corpora import EMPTY, FOREIGN, news_test_set
+from tests.tiers import slow_except
 
 ARCH, LAST = "sent2vec_t5", "checkpoint_last.pt"
 ARTICLES = [record["article"] for record in news_test_set() if record["article"]]
@@ -76,7 +77,7 @@ def test_the_guarantees_hold_and_names_keep_their_letters(trained):
         assert all(word.lower() in f"{article} Skoda".lower() for word in words[1:] if not word.islower())
 
 
-@pytest.mark.parametrize(("tying", "rank"), [("tied", 2), ("untied", 0)])
+@pytest.mark.parametrize(("tying", "rank"), slow_except([("tied", 2), ("untied", 0)], 0))
 def test_a_resumed_run_equals_a_straight_one(tying, rank, tiny_t5s, t5_news_data, tmp_path):
     flags = ("--pretrained", tiny_t5s[tying], "--lora-rank", rank, "--dropout", 0.1, *STEADY, "--warmup-updates", 3)
     for run, updates in ("straight", 4), ("resumed", 2), ("resumed", 4):
@@ -90,6 +91,7 @@ def test_a_resumed_run_equals_a_straight_one(tying, rank, tiny_t5s, t5_news_data
     assert t5.lm_head.weight.equal(t5.shared.weight) == (tying == "tied")
 
 
+@pytest.mark.slow
 def test_adapters_for_a_named_model_through_every_route(cached_t5, hub_cache, t5_news_data, tmp_path, monkeypatch):
     bundle, checkpoint = tmp_path / "bundle", tmp_path / LAST
     train(t5_news_data, ARCH, tmp_path, "--pretrained", cached_t5, "--lora-rank", 2, *STEADY, "--max-update", 3)

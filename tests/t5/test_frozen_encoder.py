@@ -1,13 +1,12 @@
 """A T5 as `best` is made: no sentence vectors, and adapters for the decoder alone."""
 
-import json
 import shutil
 
 import pytest
 
 from headgen_plugin import Headliner
 from headgen_plugin.lab.export.checkpoint import Checkpoint
-from tests.fairseq_layer.commands import differing, generate, headgen, train, weights
+from tests.fairseq_layer.commands import differing, generate, headgen, prepare, train, weights
 from tests.fairseq_layer.corpora import news_test_set
 
 ARCH, LAST = "sent2vec_t5", "checkpoint_last.pt"
@@ -18,10 +17,7 @@ STEADY = ("--lr", 0.01, "--warmup-updates", 0, "--batch-size", 8, "--disable-val
 @pytest.fixture(scope="module")
 def run(tmp_path_factory, tiny_t5s):
     folder, t5 = tmp_path_factory.mktemp("frozen"), tiny_t5s["untied"]
-    corpus = folder / "corpus.jsonl"
-    corpus.write_text("".join(json.dumps(record) + "\n" for record in RECORDS))
-    splits = ("--train", corpus, "--test", corpus)
-    headgen("prepare", *splits, "--out", folder / "data", "--pretrained", t5, "--encoder", "none")
+    prepare(folder / "data", "--pretrained", t5, "--encoder", "none", train=RECORDS, test=RECORDS)
     flags = ("--pretrained", t5, "--frozen-encoder", "--sentence-limit", 0, *STEADY, "--max-update", 3)
     train(folder / "data", ARCH, folder, *flags)
     headgen("export", folder / LAST, "--data", folder / "data", "--out", folder / "bundle")

@@ -79,6 +79,7 @@ def test_no_text_is_lost_or_changed(parts):
     assert all(any(map(str.isalnum, sentence)) for sentence in sentences)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("unit", "times", "sentences"),
     [

@@ -37,6 +37,7 @@ def test_any_mix_of_marks_is_split_as_by_the_stock_tokeniser(sentence):
     assert word_tokens(sentence) == STOCK.tokenize(sentence, escape=False)
 
 
+@pytest.mark.slow
 def test_every_abbreviation_and_character_is_classed_as_by_the_stock_tokeniser():
     characters = map(chr, [*range(36, 0x530), *range(0x1E00, 0x2019), *range(0x201A, 0x2800), 0x1F600])
     sentences = [f"{prefix.split()[0]}. X {prefix.split()[0]}. 1" for prefix in STOCK.NONBREAKING_PREFIXES]

@@ -47,7 +47,7 @@ def wide_encoder(wide_model):
     return from_gensim(wide_model)
 
 
-@pytest.fixture(params=["encoder", "wide_encoder"])
+@pytest.fixture(params=["encoder", pytest.param("wide_encoder", marks=pytest.mark.slow)])
 def either(request):
     return request.getfixturevalue(request.param)
 
@@ -67,12 +67,14 @@ def test_inference_gives_what_gensim_gives_on_average(gensim_model, encoder):
     assert np.linalg.norm(ours) == pytest.approx(np.linalg.norm(theirs), rel=0.1)
 
 
+@pytest.mark.slow
 def test_wide_vectors_stay_close_to_gensims_with_their_few_noise_groups(wide_model, wide_encoder):
     sentences = topic_sentences(40, seed=1)
     theirs = gensim_mean(wide_model, sentences, runs=10)
     assert (unit(wide_encoder.infer(sentences)) * unit(theirs)).sum(1).mean() > 0.99
 
 
+@pytest.mark.slow
 def test_long_sentences_at_a_high_rate_do_not_overshoot(wide_model, wide_encoder):
     short, times = topic_sentences(10 * TOPICS, seed=4), 3
     sentences = [[word for words in short[topic::TOPICS] for word in words][:MAX_WORDS] for topic in range(TOPICS)]
