@@ -1,8 +1,12 @@
 """What it costs a headline to depart from its article's wording.
 
 A small model goes wrong where it leaves the sentence that it was copying: it guesses a verb, joins halves of two
-phrases, or stops too soon. None of that can be forbidden, so each has a price in log-probability. A headline pays for
-the cheapest way to align its content words with those of the article's opening.
+phrases, or stops too soon. Such a place is a splice. From "An attack on the prison was repelled", the headline "Prison
+repelled" skips to the middle of the subject. Good headlines skip words too, so a splice isn't forbidden, but has a
+price in log-probability.
+
+The headline's content words are matched with those of the article's opening, and it pays for the cheapest matching. A
+*phrase* here is a run of content words, and a *link* is a word between two phrases, such as "on" or "and".
 """
 
 from bisect import bisect_right
@@ -27,7 +31,7 @@ _FREE = ARTICLES | AUXILIARIES | {"its", "their", "will"}
 
 
 class _Place(NamedTuple):
-    """A content word of the article."""
+    """A content word of the article, and how it is joined to its neighbours."""
 
     sentence: int
     phrase: int  # Where its run of content words starts.
@@ -37,15 +41,17 @@ class _Place(NamedTuple):
     verb: bool
 
 
-class _Reading(NamedTuple):
+class _Aligned(NamedTuple):
     """The start of a headline, aligned with the article."""
 
-    costs: dict[int | None, float]  # By the place of its last aligned word.
-    links: frozenset[str] = frozenset()  # Since that word.
-    verb: bool = False
+    costs: dict[int | None, float]  # The lowest price so far, for each place that its last matched word could be.
+    links: frozenset[str] = frozenset()  # Those that it has written since that word.
+    verb: bool = False  # Whether it has one yet.
 
 
 class Splices:
+    """The prices for one article, which has a sentence a line. Each is multiplied by `weight`."""
+
     def __init__(self, article: str, weight: float) -> None:
         self.weight = weight
         self.places: list[_Place] = []
@@ -54,15 +60,16 @@ class Splices:
         for number, sentence in enumerate(article.split("\n", _SENTENCES)[:_SENTENCES]):
             self._index(number, sentence)
         self._keys.sort()
-        self._readings: dict[tuple[Term, ...], _Reading] = {(): _Reading({None: 0.0})}
+        self._readings: dict[tuple[Term, ...], _Aligned] = {(): _Aligned({None: 0.0})}
 
     def may_continue(self, chunk: str) -> bool:
-        """Whether the chunk could be the start of one of the article's words, and so can't be priced yet."""
+        """Whether a half-written word could become one of the article's, and so can't be priced yet."""
         key = fold(chunk)
         at = bisect_right(self._keys, key)
         return bool(key) and at < len(self._keys) and self._keys[at].startswith(key) and root(key) not in self.by_root
 
     def cost(self, terms: tuple[Term, ...], finished: bool = False) -> float:
+        """The price of a headline's terms so far, in log-probability. A finished one also pays for how it stops."""
         reading = self._read(terms)
         if not finished:
             return self.weight * min(reading.costs.values())
@@ -70,6 +77,7 @@ class Splices:
         return self.weight * (min(ends) + (0.0 if reading.verb else NO_VERB))
 
     def _index(self, number: int, sentence: str) -> None:
+        """Add a place for each of the sentence's content words."""
         terms = list(TERM.finditer(sentence))
         keys = [fold(term[0]) for term in terms]
         self._keys += keys
@@ -90,28 +98,30 @@ class Splices:
             if not in_phrase:
                 links = frozenset()
 
-    def _read(self, terms: tuple[Term, ...]) -> _Reading:
+    def _read(self, terms: tuple[Term, ...]) -> _Aligned:
         reading = self._readings.get(terms)
         if reading is None:
             reading = self._readings[terms] = self._advance(self._read(terms[:-1]), terms[-1])
         return reading
 
-    def _advance(self, reading: _Reading, term: Term) -> _Reading:
+    def _advance(self, reading: _Aligned, term: Term) -> _Aligned:
+        """The alignment with one more term of the headline."""
         key = fold(term.text)
         if term.required:
-            return _Reading({None: min(reading.costs.values())}, verb=reading.verb)
+            return _Aligned({None: min(reading.costs.values())}, verb=reading.verb)
         if not term.content:
-            return _Reading(reading.costs, reading.links | _as_link(key), reading.verb or key in _FINITE)
+            return _Aligned(reading.costs, reading.links | _as_link(key), reading.verb or key in _FINITE)
         starts, ends = reading.costs.items(), self.by_root.get(root(key))
         if not ends:
-            # It is most often the verb, and has paid enough.
-            return _Reading({at: cost + NEW_WORD for at, cost in starts}, reading.links, verb=True)
+            # A word that the opening lacks is most often the headline's verb, so it doesn't also pay NO_VERB.
+            return _Aligned({at: cost + NEW_WORD for at, cost in starts}, reading.links, verb=True)
         costs: dict[int | None, float] = {
             end: min(cost + self._move(at, reading.links, end) for at, cost in starts) for end in ends
         }
-        return _Reading(costs, verb=reading.verb or any(self.places[end].verb for end in ends))
+        return _Aligned(costs, verb=reading.verb or any(self.places[end].verb for end in ends))
 
     def _move(self, start: int | None, links: frozenset[str], end: int) -> float:
+        """The price of going from one of the article's content words to another, by way of the headline's `links`."""
         to = self.places[end]
         if start is None:
             return min(SKIPPED_LINK * to.links_so_far, FAR_JUMP)
@@ -129,6 +139,7 @@ class Splices:
         return cost + min(SKIPPED_LINK * (to.links_so_far - origin.links_so_far), FAR_JUMP)
 
     def _stop(self, at: int | None, links: frozenset[str]) -> float:
+        """The price of ending the headline after this word of the article."""
         if at is None:
             return 0.0
         following = self.places[at + 1].links if at + 1 < len(self.places) else links
@@ -136,7 +147,7 @@ class Splices:
 
 
 def _as_link(word: str) -> frozenset[str]:
-    """A headline adds and drops articles and auxiliaries freely."""
+    """The word as a set of links. It is empty for an article or auxiliary, which headlines add and drop freely."""
     return frozenset() if word in _FREE else frozenset({word})
 
 
