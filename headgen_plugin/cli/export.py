@@ -20,8 +20,15 @@ def export(
             "only. By default it is off, unless the model was fine-tuned from a bundle that has it."
         ),
     ] = None,
+    plain: Annotated[
+        bool | None,
+        typer.Option(
+            help="Fall back on the key sentence's main clause when none of the model's headlines is sound. It is for "
+            "small English models that copy. By default it is as in the bundle that was fine-tuned, or else off."
+        ),
+    ] = None,
 ) -> None:
     """Turn a checkpoint into a bundle: one folder that `headgen write` can use anywhere."""
     from headgen_plugin.lab.export.export import export
 
-    export(checkpoints, data, out, half=half, select=select)
+    export(checkpoints, data, out, half=half, select=select, plain=plain)

@@ -97,7 +97,7 @@ def _structure(args: Namespace) -> dict[str, Any]:
     stored, start = Checkpoint(path).args if path else {}, getattr(args, "from_bundle", None)
     if stored.get("arch") == args.arch and start in (None, stored.get("from_bundle")):
         # Today's defaults and built-in models may not be those that it began with.
-        return asdict(read_config(args.arch, stored)) | {"select": stored.get("select", False)}
+        return asdict(read_config(args.arch, stored)) | {key: stored.get(key, False) for key in ("select", "plain")}
     if not start:
         return asdict(ARCHITECTURES[args.arch].config)
     bundle = Bundle(args.from_bundle)
@@ -107,7 +107,7 @@ def _structure(args: Namespace) -> dict[str, Any]:
     for name, value in structure.items():
         if name not in BUNDLE_SETTINGS and getattr(args, name, value) != value:
             raise UserError(f"{args.from_bundle} has {name} = {value}; leave out --{name.replace('_', '-')}")
-    return structure | {"select": bundle.selects}  # Export hands it on.
+    return structure | {"select": bundle.selects, "plain": bundle.plain}  # Export hands them on.
 
 
 def _recipe(args: Namespace, given: set[str]) -> dict[str, Any]:

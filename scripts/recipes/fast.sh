@@ -22,4 +22,4 @@ student=$work/student/bundle
 run headgen prepare --train "$corpus"/train.* --valid "$corpus"/valid.* --like "$student" --out "$work/data"
 headgen train-step "$work" $arch --from-bundle "$student" \
     --splice-cost 0.3 --max-epoch 2 --save-interval-updates 51 --keep-interval-updates 4 --max-valid-steps 1
-run headgen export "$work"/checkpoints/checkpoint_*_*.pt --data "$work/data" --out "$work/bundle" --half --select
+run headgen export "$work"/checkpoints/checkpoint_*_*.pt --data "$work/data" --out "$work/bundle" --half --select --plain

@@ -53,3 +53,4 @@ def test_a_tuned_model_selects_as_its_bundle_did_unless_export_says_not(tmp_path
     for select, selects in (None, True), (False, False):
         export([tmp_path / "checkpoint_last.pt"], data, tmp_path / "bundle", select=select)
         assert Bundle(tmp_path / "bundle").selects is selects
+        assert Bundle(tmp_path / "bundle").plain

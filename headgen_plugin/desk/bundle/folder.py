@@ -7,6 +7,7 @@ from typing import Any
 from headgen_plugin.desk.engine.t5_cache import T5Source
 from headgen_plugin.desk.inputs.pipeline import PIPELINE_FILES, checked_pipeline
 from headgen_plugin.desk.stages.select import selector
+from headgen_plugin.desk.syntax import parser
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import checksum, fingerprint, read_versioned, verify
 
@@ -47,12 +48,17 @@ class Bundle:
         self.config: dict[str, Any] = index["config"]
         self.selects: bool = index.get("select", False)
         """Whether the selector finds the passage. Otherwise it is the article's opening."""
+        self.plain: bool = index.get("plain", False)
+        """Whether the key sentence's main clause stands in when none of the model's headlines is sound."""
         self.weights_file = self.folder / WEIGHTS
         checksums = [index["checksums"][name] for name in (*self.pipeline.files, WEIGHTS)]
         self.opening_fingerprint = fingerprint([self.config, *checksums])
         """What `fingerprint` is when the model reads each article's opening, as it did before it had a selector."""
         if self.selects:
             checksums.append(checksum(selector.BUILT_IN / selector.WEIGHTS))
+        self.fingerprint_without_plain = fingerprint([self.config, *checksums])
+        if self.plain:
+            checksums.append(checksum(parser.BUILT_IN / parser.WEIGHTS))
         self.fingerprint = fingerprint([self.config, *checksums])
         """Of all that decides a headline, wherever the folder lies and whatever its card says."""
 

@@ -88,7 +88,9 @@ class Headliner:
             checker = None if checker == "none" else Checker.load(checker, runtime=runtime)
         headliner._bundle = bundle
         selector = Selector.load() if bundle.selects else None
-        headliner.stages = Stages(engine, bundle.pipeline, checker, bundle.folder.resolve().name, selector)
+        headliner.stages = Stages(
+            engine, bundle.pipeline, checker, bundle.folder.resolve().name, selector, bundle.plain
+        )
         return headliner
 
     @cached_property

@@ -10,6 +10,7 @@ from headgen_plugin.desk.house.copydesk import Copydesk
 from headgen_plugin.desk.house.limits import InStyle, planned_chars
 from headgen_plugin.desk.house.style import Slot
 from headgen_plugin.desk.inputs.pipeline import Input
+from headgen_plugin.desk.stages import notices
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.generate.draft import Limits
 from headgen_plugin.desk.stages.generate.generator import Generator
@@ -89,7 +90,7 @@ class Filler:
         if not desk.fit(free.headline, slot, keyword).fits and keyword:
             [moved] = self._judged([passage], self._pools([passage], slot, keyword), slot, keyword)
             check = moved.candidates[0].check if moved.candidates else None
-            if check and check.verdict == "supported" and not moved.candidates[0].warnings:
+            if check and check.verdict == "supported" and moved.candidates[0].warnings in ([], [notices.PLAIN]):
                 return moved
         return self._described(passage, free, slot, keyword, warn=True)
 

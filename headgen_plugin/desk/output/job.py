@@ -44,6 +44,8 @@ class WriteJob(BaseJob[Result]):
     """False to finish a run whose JSON records so far have only the first release's fields."""
     selects: bool = True
     """False to finish a run that began before its model had a selector."""
+    plain: bool = True
+    """False to finish a run that began before its model had plain headlines."""
 
     activity = "Writing"
     counted = "Warnings"
@@ -65,8 +67,9 @@ class WriteJob(BaseJob[Result]):
         options |= {name: None for name in list(usual)[_FIRST_OPTIONS:] if options[name] == usual[name]}
         options["style"] = self.options.style and self.options.house.fingerprint
         bundle = Bundle(self._bundle)
+        selecting = bundle.fingerprint if self.plain else bundle.fingerprint_without_plain
         return {
-            "model": bundle.fingerprint if self.selects else bundle.opening_fingerprint,
+            "model": selecting if self.selects else bundle.opening_fingerprint,
             "bf16": self.bf16,
             **options,
             "int8": self.int8 or None,
@@ -77,10 +80,12 @@ class WriteJob(BaseJob[Result]):
     def resuming(self, earlier: Mapping[str, Any]) -> Self:
         """This job, set to finish an earlier run. One that began with `fast` keeps it, even if `auto` is now `best`."""
         fast, began_with = Bundle("fast"), earlier.get("model")
-        was_fast = self.model == "auto" and began_with in (fast.fingerprint, fast.opening_fingerprint)
-        model = "fast" if was_fast else self._bundle
-        selects = began_with != Bundle(model).opening_fingerprint
-        return replace(self, model=model, whole_results=bool(earlier.get("whole_results")), selects=selects)
+        was_fast = began_with in (fast.fingerprint, fast.fingerprint_without_plain, fast.opening_fingerprint)
+        model = "fast" if was_fast and self.model == "auto" else self._bundle
+        bundle, whole_results = Bundle(model), bool(earlier.get("whole_results"))
+        selects = began_with != bundle.opening_fingerprint
+        plain = selects and began_with != bundle.fingerprint_without_plain
+        return replace(self, model=model, whole_results=whole_results, selects=selects, plain=plain)
 
     def portable(self) -> Self:
         return replace(self, inputs=(), model=self._bundle)
@@ -108,6 +113,8 @@ class WriteJob(BaseJob[Result]):
         )
         if not self.selects:
             headliner.stages.selector = None
+        if not self.plain:
+            headliner.stages.generator.plain = False
         gc.freeze()  # Otherwise every full collection walks all of the model's tables, and so does the exit.
         return headliner
 

@@ -36,6 +36,10 @@ class Proposal(NamedTuple):
     """Its mean log-probability per token."""
     extracted: bool = False
     """Whether it is made of runs of the article's words, because the model found no wording."""
+    sound: bool = True
+    """False if it looks like a splice of its key sentence. Only fixed proposals are judged, and only with `plain`."""
+    plain: bool = False
+    """Whether it is a main clause from the article, and not the model's. These come last in a pool."""
 
 
 @dataclass(frozen=True)
@@ -53,3 +57,7 @@ class Pool:
     """Whether the search stopped at its budget of work."""
     case_guessed: bool = False
     """Whether the passage's capitals had to be guessed."""
+
+    def numbers(self, plain: bool) -> list[int]:
+        """The places of the plain proposals, or of the model's own."""
+        return [number for number, proposal in enumerate(self.proposals) if proposal.plain == plain]

@@ -6,6 +6,7 @@ from headgen_plugin.desk.stages import notices
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Passage, Pool, Proposal
 from headgen_plugin.desk.stages.results import Candidate, Check, Result
+from headgen_plugin.desk.text.languages import Language
 
 MARGIN = 0.2
 """How much more support a headline needs to pass the model's first choice. Near the threshold, the order is chance."""
@@ -20,11 +21,16 @@ Checks = Mapping[int, Check]
 
 def next_to_check(pool: Pool, checks: Checks, options: Options) -> list[int]:
     """The proposals whose verdicts the order still depends on: those to be returned, then one at a time."""
+    preferred = _preferred(pool)
     if not checks:
-        return list(range(min(options.candidates, len(pool.proposals))))
-    if not _may_reorder(options) or _first_sound(pool, checks) is not None:
-        return []
-    return [number for number in range(pool.fixed) if number not in checks][:1]
+        others = pool.numbers(plain=False)[: options.candidates] if options.candidates > 1 else []
+        return list(dict.fromkeys([*preferred[:1], *others]))
+    for number in preferred if _may_reorder(options) else ():
+        if number not in checks:
+            return [number]
+        if _passes(checks[number], checks[preferred[0]]):
+            break
+    return []
 
 
 def rank(
@@ -45,17 +51,17 @@ def rank(
     if not pool.proposals:
         result.warnings = [notices.EMPTY if pool.empty else notices.NO_HEADLINE, *warnings]
         return result
-    sound = _first_sound(pool, checks) if _may_reorder(options) else None
-    if options.only_supported and sound is None:
-        result.warnings = [notices.WITHHELD, *warnings, *_check_warnings(checks[0])]
+    preferred = _preferred(pool)
+    choice = preferred[0]
+    passing = (number for number in preferred if number in checks and _passes(checks[number], checks[choice]))
+    first = next(passing, None) if _may_reorder(options) else None
+    if options.only_supported and first is None:
+        result.warnings = [notices.WITHHELD, *warnings, *_check_warnings(checks[choice])]
         return result
-    if sound and checks[sound].support is None:
+    first = choice if first is None else first
+    if first != choice and checks[first].support is None and not pool.proposals[first].plain:
         warnings.append(notices.SECOND_CHOICE)
-    others = [number for number in range(min(options.candidates, len(pool.proposals))) if number != (sound or 0)]
-    others.sort(key=lambda number: (_fails(checks.get(number)), -pool.proposals[number].score))
-    if options.only_supported:
-        others = [number for number in others if not _fails(checks[number])]
-    order = [sound or 0, *others][: options.candidates]
+    order = _order(first, pool, checks, options, reading.language)
     result.candidates = [_candidate(pool.proposals[number], checks.get(number)) for number in order]
     if len(order) < options.candidates:
         warnings.append(notices.FEW_CANDIDATES)
@@ -68,16 +74,30 @@ def _may_reorder(options: Options) -> bool:
     return options.grounding or options.only_supported
 
 
-def _first_sound(pool: Pool, checks: Checks) -> int | None:
-    """The first of the fixed proposals that is supported, and clearly better than the model's own choice."""
-    for number in range(pool.fixed):
-        if number not in checks:
-            return None
-        first, check = checks[0], checks[number]
-        close = number and check.support is not None and check.support < (first.support or 0) + MARGIN
-        if not _fails(check) and not close:
-            return number
-    return None
+def _preferred(pool: Pool) -> list[int]:
+    """The proposals that may be the headline: the model's sound ones, then the plain ones, or else its splices."""
+    fixed = range(pool.fixed)
+    return [*(number for number in fixed if pool.proposals[number].sound), *pool.numbers(plain=True)] or list(fixed)
+
+
+def _passes(check: Check, first: Check) -> bool:
+    """Whether it is supported, and if the `first` choice is not, clearly better than that."""
+    close = _fails(first) and check.support is not None and check.support < (first.support or 0) + MARGIN
+    return not _fails(check) and not close
+
+
+def _order(first: int, pool: Pool, checks: Checks, options: Options, language: Language) -> list[int]:
+    """The headline, then the model's other proposals that differ from it, the supported before the rest."""
+    proposals = pool.proposals
+    others = [number for number in pool.numbers(plain=False)[: options.candidates] if number != first]
+    if proposals[first].plain:
+        others = [
+            number for number in others if language.gist(proposals[number].text) != language.gist(proposals[first].text)
+        ]
+    if options.only_supported:
+        others = [number for number in others if number in checks and not _fails(checks[number])]
+    others.sort(key=lambda number: (_fails(checks.get(number)), not proposals[number].sound, -proposals[number].score))
+    return [first, *others][: options.candidates]
 
 
 def _fails(check: Check | None) -> bool:
@@ -86,6 +106,7 @@ def _fails(check: Check | None) -> bool:
 
 def _candidate(proposal: Proposal, check: Check | None) -> Candidate:
     warnings = [notices.EXTRACTED] * proposal.extracted + (_check_warnings(check) if check else [])
+    warnings += [notices.PLAIN] * proposal.plain + [notices.SPLICED] * (not proposal.sound)
     warnings += [notices.UNSURE] * (proposal.confidence < notices.LOW_CONFIDENCE)
     return Candidate(proposal.text, proposal.score, warnings, check)
 

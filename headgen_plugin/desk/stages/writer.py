@@ -20,7 +20,10 @@ from headgen_plugin.errors import UserError
 
 
 class Stages:
-    """Takes articles through the stages with one model. `name` is the model's, for the results."""
+    """Takes articles through the stages with one model. `name` is the model's, for the results.
+
+    With `plain` and a checker, the key sentence's main clause stands in when none of the model's headlines is sound.
+    """
 
     def __init__(
         self,
@@ -29,10 +32,11 @@ class Stages:
         checker: Checker | None,
         name: str = "",
         selector: Selector | None = None,
+        plain: bool = False,
     ) -> None:
         self.pipeline = pipeline
         self.selector = selector
-        self.generator = Generator(engine, pipeline)
+        self.generator = Generator(engine, pipeline, plain and checker is not None)
         self.checker = checker
         self.name = name
 
@@ -52,7 +56,14 @@ class Stages:
             if options.in_house_style:
                 return Filler(self.generator, self.checker, self._judged, options, effort).results(passages, inputs)
             pools = self.generator.generate(passages, options, effort, inputs)
-            return self._judged(self.checker, passages, pools, options, effort)
+            checks = check(self.checker, passages, pools, options, effort)
+            return self._rank(passages, pools, checks, options)
+
+    def _rank(
+        self, passages: Sequence[Passage], pools: Sequence[Pool], checks: Sequence[Checks], options: Options
+    ) -> list[Result]:
+        lexicon = self.generator.search.lexicon
+        return [rank(*found, options, lexicon, self.name) for found in zip(passages, pools, checks, strict=True)]
 
     def _judged(
         self,
@@ -62,8 +73,8 @@ class Stages:
         options: Options,
         effort: Effort,
     ) -> list[Result]:
-        checks, lexicon = check(checker, passages, pools, options, effort), self.generator.search.lexicon
-        return [rank(*found, options, lexicon, self.name) for found in zip(passages, pools, checks, strict=True)]
+        """The last two stages, which `Filler` repeats for each slot."""
+        return self._rank(passages, pools, check(checker, passages, pools, options, effort), options)
 
 
 def plain_checker(pipeline: TextPipeline) -> Checker | None:

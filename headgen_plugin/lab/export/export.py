@@ -23,11 +23,18 @@ from headgen_plugin.lab.prepare.directory import DataDirectory
 
 
 def export(
-    paths: Sequence[Path], data_folder: Path, out: Path, *, half: bool = False, select: bool | None = None
+    paths: Sequence[Path],
+    data_folder: Path,
+    out: Path,
+    *,
+    half: bool = False,
+    select: bool | None = None,
+    plain: bool | None = None,
 ) -> None:
     """Several checkpoints of one run are averaged. `half` stores the weights as float16.
 
-    With `select` the bundle writes from the sentences that the selector finds. None follows the bundle that was tuned.
+    With `select` the bundle writes from the sentences that the selector finds. With `plain` it falls back on
+    the key sentence's main clause. None follows the bundle that was tuned.
     """
     data, checkpoints = DataDirectory(data_folder), [Checkpoint(path) for path in paths]
     data.pipeline.require_encoder()
@@ -37,8 +44,10 @@ def export(
             raise UserError(f"{checkpoint.path} is a language model; train on from it with --decoder-from")
     last = checkpoints[-1]
     select = last.args.get("select", False) if select is None else select
-    if select and data.pipeline.language != ENGLISH:
-        raise UserError(f"the selector reads only English, and {data_folder} is in another language; use --no-select")
+    plain = last.args.get("plain", False) if plain is None else plain
+    if (select or plain) and data.pipeline.language != ENGLISH:
+        reader, flag = ("selector", "select") if select else ("parser", "plain")
+        raise UserError(f"the {reader} reads only English, and {data_folder} is in another language; use --no-{flag}")
     network = last.network(data.pipeline)
     network.load_weights(_average(checkpoints), last.path)
     network = network.portable()
@@ -63,7 +72,7 @@ def export(
     # An architecture from another package names it, so that an error can say what to install.
     package = {"arch_package": last.args["arch_package"]} if last.args.get("arch_package") else {}
     index = {"format_version": FORMAT_VERSION, "arch": last.args["arch"], "config": asdict(network.config) | package}
-    write_index(staged.path, index | {"select": select, "checksums": checksums}, network.config)
+    write_index(staged.path, index | {"select": select, "plain": plain, "checksums": checksums}, network.config)
     staged.publish()
 
 

@@ -19,9 +19,10 @@ from headgen_plugin.errors import UserError
 
 
 class Generator:
-    """A model, its text pipeline and the search."""
+    """A model, its text pipeline and the search. With `plain`, a pool ends with the key sentence's main clause."""
 
-    def __init__(self, engine: Engine, pipeline: TextPipeline) -> None:
+    def __init__(self, engine: Engine, pipeline: TextPipeline, plain: bool = False) -> None:
+        self.plain = plain
         self.engine = engine
         self.pipeline = pipeline
         self.search = Search(
@@ -85,7 +86,12 @@ class Generator:
         items = inputs or self._inputs(passages, articles)
         sources = [
             SearchArticle(
-                each.reading.article.id, item, fold(text), item.tokens, limits=limits(each, wording) if limits else None
+                each.reading.article.id,
+                item,
+                fold(text),
+                item.tokens,
+                limits=limits(each, wording) if limits else None,
+                plain=self.plain,
             )
             for each, item, text, wording in zip(passages, items, texts, wordings, strict=True)
         ]

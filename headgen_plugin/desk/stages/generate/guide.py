@@ -78,6 +78,15 @@ class HeadlineGuide:
     def accepts(self, node: Node) -> bool:
         return all(guarantee.accepts(node.draft) for guarantee in self.guarantees)
 
+    def keeps(self, text: str, ignored: Guarantee | None = None) -> bool:
+        """Whether a finished headline that was made without the search keeps the guarantees."""
+        node: Node | None = self.start.node
+        while node and text:
+            phrase = next((each for each in self.phrases if each not in node.placed and text.startswith(each)), "")
+            rest, _, text = text.removeprefix(phrase).partition(" ")
+            node = self.add(node, phrase + rest, phrase)
+        return node is not None and all(each.accepts(node.draft) for each in self.guarantees if each is not ignored)
+
     def bank(self, position: Cursor) -> int:
         return len(position.node.placed) + bool(position.phrase)
 

@@ -17,11 +17,13 @@ from headgen_plugin.desk.stages.generate.extracts import ExtractGuide
 from headgen_plugin.desk.stages.generate.guarantees import Distinct
 from headgen_plugin.desk.stages.generate.guide import HeadlineGuide
 from headgen_plugin.desk.stages.generate.interface import Model
+from headgen_plugin.desk.stages.generate.plain import with_plain
 from headgen_plugin.desk.stages.generate.rules import Rules
 from headgen_plugin.desk.stages.generate.speller import Pieces, WordList
 from headgen_plugin.desk.stages.generate.stubs import ends_in_stub
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Pool, Proposal
+from headgen_plugin.desk.syntax.tree import Tree, trees_of
 from headgen_plugin.desk.text.languages import ENGLISH, Language
 from headgen_plugin.desk.text.subwords import PAD
 from headgen_plugin.desk.text.terms import TERM
@@ -46,6 +48,7 @@ class SearchArticle(Generic[Input]):
     tokens: Sequence[int]  # The ids that the word encoder reads, which the boost favours.
     cut: bool = False
     limits: Limits | None = None
+    plain: bool = False  # Whether its pool also gets the first sentence's main clause.
 
 
 class Search(Generic[Input]):
@@ -105,7 +108,9 @@ class Search(Generic[Input]):
             guides = [job.extracts() for job in waiting]
             wide = max([_EXTRACTS, *(len(guide.headlines) for guide in guides)])
             self._search(waiting, replace(settings, beam=wide, margin=math.inf), guides, extracted=True)
-        return [job.pool() for job in jobs]
+        plain = [job for job in jobs if job.source.plain and options.grounding and self.rules.language.knows_grammar]
+        trees = dict(zip(plain, trees_of([job.source.text.partition("\n")[0] for job in plain]), strict=True))
+        return [job.pool_with_plain(trees[job]) if job in trees else job.pool() for job in jobs]
 
     def _search(
         self,
@@ -190,6 +195,15 @@ class _Job:
     def pool(self) -> Pool:
         required = list(self.phrases) if self.chosen else []
         return Pool(self.chosen, self.fixed, required, empty=self.hopeless, run_out=self.meter.run_out)
+
+    def pool_with_plain(self, key_sentence: Tree | None) -> Pool:
+        return with_plain(self.pool(), self.source.text, key_sentence, self.options, self._keeps)
+
+    def _keeps(self, text: str) -> bool:
+        return (
+            self.guide.keeps(text, self.distinct)
+            and len(self.search.vocabulary.encode(text)) <= self.options.max_tokens
+        )
 
     def _choose(self, hypotheses: Iterable[Hypothesis], most: int, extracted: bool = False) -> None:
         for hypothesis in hypotheses:
