@@ -10,13 +10,15 @@ from headgen_plugin.desk.stages.options import Options
 from tests.decoding.toys import ARTICLES, LEXICON, RandomModel, source, write_sources
 
 WORD = re.compile(r"\w+(?:[.,'’]\w+)*")
-# Every way to write the articles' numbers and acronyms that the articles don't use themselves.
+# Every way to write the articles' numbers, acronyms and irregular verbs that the articles don't use themselves.
 RESPELLINGS = {
     "17": {"seventeen"},
     "three": {"3"},
     "1,000": {"1000", "1k", "1", "one", "thousand"},
     "4.2": {"4.2bn", "4.2b", "bn", "4200000000", "4,200,000,000"},
     "u.s": {"us"},
+    "left": {"leave", "leaves"},
+    "said": {"say", "says"},
 }
 NUMBER_WORDS = {"one", "two", "three", "second", "seventeen", "thousand", "million", "billion"}
 GRAMMAR = set(
@@ -48,7 +50,8 @@ def check_grounded(headline, article, lexicon, sentence_case):
             continue
         assert key not in NUMBER_WORDS and not re.search(r"\d", key), f"invented number {word}"
         inflected = any(known[: max(3, len(known) - 3)] == key[: max(3, len(known) - 3)] for known in in_article)
-        assert key in lexicon or key in GRAMMAR or (inflected and (key[-1] == "s" or f"{key}s" in in_article)), word
+        bare = any(key + ending in in_article for ending in ("s", "d", "ed"))
+        assert key in lexicon or key in GRAMMAR or (inflected and (key[-1] == "s" or bare)), word
         if sentence_case and index and not re.search(rf"[.?!]\W* \W*{word}", headline):
             assert word.islower(), f"invented name {word}"
     assert not re.search(r"4\.2(?![ -]?b)", headline, re.I)
