@@ -8,6 +8,7 @@ MODEL is run as it was published, after a prompt, with every guarantee on.
 import resource
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -27,11 +28,12 @@ from headgen_plugin.desk.stages.select import select
 from headgen_plugin.desk.stages.writer import Stages
 
 CONFIG = {"prompt": "Write a headline for this news article:", "sentence_limit": 0, "length_input": False}
-BATCH, ROUNDS = 16, 3
+BATCH, ROUNDS, OPENING_TOKENS = 16, 3, 72
 
 
 def stages_for(model: str, int8: bool = True) -> Stages:
     pipeline = Bundle("best").pipeline
+    pipeline.rules = replace(pipeline.rules, opening_tokens=OPENING_TOKENS)
     return Stages(
         T5Engine(T5Runner.load(T5Source(model), Runtime(threads=1), int8), CONFIG, {}, pipeline), pipeline, None
     )

@@ -21,7 +21,7 @@ def fetch(
     sources = [bundle.t5_source] * (bundle.engine == "t5") + [T5Source(MODEL)] * (model == "best")
     names = {source.pretrained for source in sources if not source.is_converted()} & PINNED.keys()
     if size := sum(PINNED[name].gigabytes for name in names):
-        logger.info("This downloads up to %.1f GB, and keeps an 8-bit copy of a third of that size.", size)
+        logger.info("This downloads up to %.1f GB, and then makes smaller 8-bit copies.", size)
     for folder in dict.fromkeys(source.converted()[0] for source in sources):
         logger.info("Ready: %s", folder)
     if not sources:

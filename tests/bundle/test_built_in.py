@@ -60,4 +60,4 @@ def test_offline_auto_is_fast_and_best_says_what_to_do(tmp_path, monkeypatch):
     assert json.loads(written.out)["model"] == "fast"
     assert written.err.count("headgen fetch best") == 1
     assert "when there is a network; `--model fast`" in headgen("write", story, "--model", "best", status=2).err
-    assert re.search(r"4\.1 GB.*can't download", headgen("fetch", "best", status=2).err, re.DOTALL)
+    assert re.search(r"3\.1 GB.*can't download", headgen("fetch", "best", status=2).err, re.DOTALL)

@@ -30,8 +30,8 @@ class Scripted:
         ]
 
 
-def ranked(supports, fixed=3, **settings):
-    pool = Pool([Proposal(str(support), -0.1 * place, -0.1) for place, support in enumerate(supports)], fixed)
+def ranked(supports, fixed=3, confidence=-0.1, **settings):
+    pool = Pool([Proposal(str(support), -0.1 * place, confidence) for place, support in enumerate(supports)], fixed)
     passage, checker, options = Passage(read(Article("a", STORY)), [0]), Scripted(), Options(**settings)
     [checks] = check(checker, [passage], [pool], options, Effort())
     return rank(passage, pool, checks, options), checker.asked
@@ -44,8 +44,8 @@ def codes(result):
 @pytest.mark.parametrize(
     ("supports", "headline", "asked", "warnings"),
     [
-        ([0.8, 0.99, 0.1], "0.8", [0.8], []),
-        ([0.1, 0.9, 0.99], "0.9", [0.1, 0.9], []),
+        ([0.8, 0.99, 0.1], "0.8", [0.8], ["low_confidence"]),
+        ([0.1, 0.96, 0.99], "0.96", [0.1, 0.96], []),
         ([0.69, 0.71, 0.95], "0.95", [0.69, 0.71, 0.95], []),
         ([0.69, 0.71, 0.2], "0.69", [0.69, 0.71, 0.2], ["unsupported"]),
         ([0.1, 0.2, 0.3, 0.99], "0.1", [0.1, 0.2, 0.3], ["unsupported"]),
@@ -58,6 +58,20 @@ def test_it_goes_down_the_fixed_pool_only_on_a_failure_and_reorders_on_a_margin(
         result, _ = ranked(supports, candidates=count)
         assert (result.headline, len(result.candidates)) == (headline, count)
         assert all(each.check.headline == each.text for each in result.candidates)
+
+
+@pytest.mark.parametrize(
+    ("support", "confidence", "warnings"),
+    [
+        (0.99, -0.7, []),
+        (0.99, -0.9, ["low_confidence"]),
+        (0.94, -0.1, ["low_confidence"]),
+        (0.1, -0.9, ["unsupported"]),
+    ],
+)
+def test_a_supported_headline_is_flagged_if_the_writer_or_the_model_checker_hesitates(support, confidence, warnings):
+    result, _ = ranked([support], fixed=1, confidence=confidence)
+    assert codes(result) == warnings
 
 
 def test_only_supported_withholds_a_headline_and_says_why():

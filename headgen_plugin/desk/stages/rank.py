@@ -107,8 +107,14 @@ def _fails(check: Check | None) -> bool:
 def _candidate(proposal: Proposal, check: Check | None) -> Candidate:
     warnings = [notices.EXTRACTED] * proposal.extracted + (_check_warnings(check) if check else [])
     warnings += [notices.PLAIN] * proposal.plain + [notices.SPLICED] * (not proposal.sound)
-    warnings += [notices.UNSURE] * (proposal.confidence < notices.LOW_CONFIDENCE)
+    warnings += [notices.UNSURE] * _is_unsure(proposal, check)
     return Candidate(proposal.text, proposal.score, warnings, check)
+
+
+def _is_unsure(proposal: Proposal, check: Check | None) -> bool:
+    if check is None or check.support is None or _fails(check):
+        return proposal.confidence < notices.LOW_CONFIDENCE
+    return proposal.confidence < notices.SURE_CONFIDENCE or check.support < notices.SURE_SUPPORT
 
 
 def _check_warnings(check: Check) -> list[str]:
