@@ -45,8 +45,8 @@ def codes(result):
     ("supports", "headline", "asked", "warnings"),
     [
         ([0.8, 0.99, 0.1], "0.8", [0.8], ["low_confidence"]),
-        ([0.1, 0.96, 0.99], "0.96", [0.1, 0.96], []),
-        ([0.69, 0.71, 0.95], "0.95", [0.69, 0.71, 0.95], []),
+        ([0.1, 0.996, 0.999], "0.996", [0.1, 0.996], []),
+        ([0.69, 0.71, 0.95], "0.95", [0.69, 0.71, 0.95], ["low_confidence"]),
         ([0.69, 0.71, 0.2], "0.69", [0.69, 0.71, 0.2], ["unsupported"]),
         ([0.1, 0.2, 0.3, 0.99], "0.1", [0.1, 0.2, 0.3], ["unsupported"]),
     ],
@@ -63,9 +63,9 @@ def test_it_goes_down_the_fixed_pool_only_on_a_failure_and_reorders_on_a_margin(
 @pytest.mark.parametrize(
     ("support", "confidence", "warnings"),
     [
-        (0.99, -0.7, []),
-        (0.99, -0.9, ["low_confidence"]),
-        (0.94, -0.1, ["low_confidence"]),
+        (0.999, -0.7, []),
+        (0.999, -0.9, ["low_confidence"]),
+        (0.99, -0.1, ["low_confidence"]),
         (0.1, -0.9, ["unsupported"]),
     ],
 )

@@ -10,8 +10,8 @@ from headgen_plugin.desk.text.terms import TERM, is_content, root, without_accen
 # A headline is flagged if its mean log-probability per token is below this.
 LOW_CONFIDENCE = -1.2
 # The `model` checker is the model that `best` was tuned from, and passes most of its errors. So where that checker is
-# used, a little hesitation of either is flagged. Both bars were read off `best`'s errors on validation data.
-SURE_CONFIDENCE, SURE_SUPPORT = -0.8, 0.95
+# used, the least hesitation of either is flagged. docs/results.md has what these bars catch, and what they cost.
+SURE_CONFIDENCE, SURE_SUPPORT = -0.8, 0.995
 # An article is flagged if known words hold less than this share of the letters of its uncapitalised words.
 MIN_KNOWN_SHARE = 0.4
 
