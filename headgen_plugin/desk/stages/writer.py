@@ -1,6 +1,7 @@
 """The five stages, in order."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from headgen_plugin.desk.corpus.article import Article
 from headgen_plugin.desk.engine.interface import Engine, pausing
@@ -10,6 +11,7 @@ from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
 from headgen_plugin.desk.stages.check.checker import Checker
 from headgen_plugin.desk.stages.effort import Effort
 from headgen_plugin.desk.stages.generate.generator import Generator
+from headgen_plugin.desk.stages.hedging import hedged
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Passage, Pool
 from headgen_plugin.desk.stages.rank import Checks, next_to_check, rank
@@ -54,10 +56,16 @@ class Stages:
             readings = [read(each, language) if isinstance(each, Article) else each for each in articles]
             passages = [select(reading, self.pipeline, options, selector) for reading in readings]
             if options.in_house_style:
-                return Filler(self.generator, self.checker, self._judged, options, effort).results(passages, inputs)
-            pools = self.generator.generate(passages, options, effort, inputs)
-            checks = check(self.checker, passages, pools, options, effort)
-            return self._rank(passages, pools, checks, options)
+                results = Filler(self.generator, self.checker, self._judged, options, effort).results(passages, inputs)
+            else:
+                pools = self.generator.generate(passages, options, effort, inputs)
+                checks = check(self.checker, passages, pools, options, effort)
+                results = self._rank(passages, pools, checks, options)
+        # Any hedge would satisfy the `words` checker, wherever it stood.
+        if inputs or self.checker is None or self.checker.kind != "model":
+            return results
+        again = partial(self.write, effort=effort)
+        return [hedged(passage, result, options, again) for passage, result in zip(passages, results, strict=True)]
 
     def _rank(
         self, passages: Sequence[Passage], pools: Sequence[Pool], checks: Sequence[Checks], options: Options
