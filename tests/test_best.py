@@ -1,16 +1,17 @@
 """The real `best` and `model` checker, on a few model-written articles. The first run downloads flan-t5-large."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from headgen_plugin import Headliner
 from tests.bundle.stored import headgen
+from tests.scripts.shell import ROOT
+from tests.test_readme import STEPS, prints
 
 pytestmark = pytest.mark.downloads
 
-TRIAL = (Path(__file__).parents[1] / "examples" / "trial.txt").read_text(encoding="utf-8")
+TRIAL = (ROOT / "examples" / "trial.txt").read_text(encoding="utf-8")
 POSSIBLE = (
     "Three village schools near Eskby could close next summer if pupil numbers keep falling, the county council "
     "warned on Tuesday. No decision has been made, and parents will be consulted in March."
@@ -32,7 +33,7 @@ def best():
 def test_once_it_is_fetched_best_writes_and_the_model_checks(best):
     result = best.write(TRIAL)
     assert (result.model, result.candidates[0].check.checker) == ("best", "model")
-    assert re.search(r"\b(accused|denies|trial|told|hears|alleged)", result.headline, re.IGNORECASE)
+    assert "denies" in result.headline and result.candidates[0].check.verdict == "supported"
 
 
 def test_it_keeps_a_possibility_open_even_in_45_characters(best):
@@ -53,7 +54,11 @@ def test_a_minimum_length_adds_true_detail(best):
 
 
 def test_the_model_sees_swapped_roles(best):
-    article = "Halden Rovers owe Solmar $4 million for the transfer of a striker, a tribunal ruled on Friday."
-    assert best.checker.check(article, "Halden Rovers owe Solmar $4 million").verdict == "supported"
-    assert best.checker.check(article, "Solmar owed no money by Halden Rovers").verdict != "supported"
-    assert best.checker.check(article, "Solmar must pay Halden Rovers for striker").verdict != "supported"
+    article = "Halden Rovers have been taken over by their rivals Solmar for $4 million, the league said on Friday."
+    assert best.checker.check(article, "Solmar buys Halden Rovers").verdict == "supported"
+    assert best.checker.check(article, "Halden Rovers buys Solmar").verdict != "supported"
+
+
+def test_the_readme_s_session_is_what_the_commands_print(best, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert [command for command, shown in STEPS[1:] if not prints(command, shown)] == []

@@ -6,16 +6,22 @@ from tests.bundle.stored import headgen
 from tests.scripts.shell import ROOT
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
+[SESSION] = re.findall(r"```console\n(.*?)```", README, re.DOTALL)
+STEPS = re.findall(r"^\$ (.*)\n((?:[^$].*\n)+)", SESSION, re.MULTILINE)
 
 
-def test_the_session_shown_is_what_the_commands_print(monkeypatch):
+def prints(command, shown):
+    """Apart from the support, which the `words` checker doesn't give."""
+    printed, shown = (re.sub(r" \(0\.\d+\)", "", text) for text in (headgen(*shlex.split(command)[1:]).out, shown))
+    return printed == shown
+
+
+def test_the_article_and_the_check_shown_are_real(monkeypatch):
+    """test_best.py runs the session with the models that it shows."""
     monkeypatch.chdir(ROOT)
-    [session] = re.findall(r"```console\n(.*?)```", README, re.DOTALL)
-    (_, article), *writes = re.findall(r"^\$ (.*)\n((?:[^$].*\n)+)", session, re.MULTILINE)
-    assert article == Path("examples/story.txt").read_text(encoding="utf-8")
-    assert len(writes) == 2
-    for command, shown in writes:
-        assert headgen(*shlex.split(command)[1:]).out == shown
+    (command, article), _, check = STEPS
+    assert article == Path(command.split()[1]).read_text(encoding="utf-8")
+    assert prints(*check)
 
 
 def test_links_lead_to_files():
