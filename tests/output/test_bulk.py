@@ -133,7 +133,8 @@ def test_a_run_killed_at_any_step_resumes_to_the_same_file(corpus, tmp_path, mon
         searched.extend(batch)
         return [Result(article.id, article.text[:50]) for article in batch]
 
-    searched, model = [], SimpleNamespace(write_batch=write_batch, stages=SimpleNamespace())
+    stages = SimpleNamespace(generator=SimpleNamespace())
+    searched, model = [], SimpleNamespace(write_batch=write_batch, stages=stages)
     monkeypatch.setattr(Headliner, "load", lambda *given, **named: model)
     write(corpus, *FLAGS, "--out", tmp_path / "straight.csv")
     expected, repeated = (tmp_path / "straight.csv").read_bytes(), set()
