@@ -1,6 +1,6 @@
 """Write the docs' pictures.
 
-    python benchmarks/screenshot.py --model fast               # docs/editor.png: an example, with a wrong number typed
+    python benchmarks/screenshot.py --model best               # docs/editor.png: an example, with a wrong number typed
     python benchmarks/screenshot.py --report WORK/report.html  # docs/report.png: the top of that report
 
 It needs chromium on PATH.

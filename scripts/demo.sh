@@ -71,8 +71,9 @@ save "$work/lead.hyp" headgen lead "$examples/test.jsonl"
 quietly save "$work/lead.json" run headgen score "$work/lead.hyp" "$examples/test.jsonl" --json
 
 printf '\n== Headlines for examples/test.jsonl\n'
-show "$examples/test.jsonl" before "$work/before.hyp" fine-tuned "$work/test.hyp"
+show "$examples/test.jsonl" before "$work/before.hyp" fine-tuned "$work/after.hyp"
 
 printf '\n== Scores. So few articles show the steps, not the quality: docs/results.md has that.\n\n'
-headgen table "first 16 words=$work/lead.json" "before=$work/before.json" "fine-tuned=$work/score.json"
+headgen table "first 16 words=$work/lead.json" "before=$work/before.json" "fine-tuned=$work/after.json" \
+    "the same by fairseq-generate, unchecked=$work/score.json"
 printf '\nThe new bundle, its data and the logs are in %s\n' "$work"

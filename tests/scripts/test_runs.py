@@ -109,7 +109,7 @@ def test_the_demo_shows_headlines_and_scores_before_and_after_fine_tuning(tmp_pa
     assert calls(tmp_path, "install.sh")
     assert f"headgen: {Headliner.load().write(examples('valid')[0]['article'], max_chars=60).headline}\n" in shown
     [work] = clone.glob("work/demo.*")
-    assert re.findall(r"fine-tuned: (.+)", shown) == (work / "test.hyp").read_text().splitlines()
+    assert re.findall(r"fine-tuned: (.+)", shown) == (work / "after.hyp").read_text().splitlines()
     assert assert_scored(work / "test.hyp", work / "score.json", EXAMPLES / "test.jsonl") in shown
 
 
