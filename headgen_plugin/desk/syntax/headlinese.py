@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from headgen_plugin.desk.syntax.pruning import Clause
-from headgen_plugin.desk.syntax.tokens import word_set
 from headgen_plugin.desk.syntax.tree import SAYING, SUBJECTS, Tree, first_of, members
-from headgen_plugin.desk.text.english import ARTICLES
+from headgen_plugin.desk.text.english import ARTICLES, word_set
 from headgen_plugin.desk.text.lemmas import present_tense
 
 # "A few" isn't "few", nor "a number" "number".

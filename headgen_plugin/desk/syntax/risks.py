@@ -3,9 +3,8 @@
 import math
 import re
 
-from headgen_plugin.desk.syntax.tokens import word_set
 from headgen_plugin.desk.syntax.tree import SAYING, SUBJECTS, Tree, before, first_of, members
-from headgen_plugin.desk.text.english import DOUBTS, NEGATIONS
+from headgen_plugin.desk.text.english import DOUBTS, NEGATIONS, word_set
 
 NEEDED, RASH, BOLD, SOME, SLIGHT = math.inf, 0.7, 0.3, 0.15, 0.05
 # These limit or reverse the rest of their sentence, from wherever they stand.
@@ -23,6 +22,7 @@ _NEEDS_ITS_END = re.compile(
     r"ban(?:s|ned)?|bar(?:s|red)|stop(?:s|ped)?|den(?:y|ies|ied)|refus\w+|fail(?:s|ed)|too|enough"
 )
 _DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:to|yester)day|to(?:morrow|night)|[ap]\.?m\.?|utc|gmt")
+_YEAR = re.compile(r"(?:1\d|20)\d\d")
 _SPAN = word_set("morning afternoon evening night week weekend month hours")
 _MONTHS = word_set("january february march april may june july august september october november december")
 SETTING = word_set("in at on near outside across throughout off aboard inside around via")
@@ -132,9 +132,7 @@ def _of_lead_in(tree: Tree, word: int) -> float:
     is_condition = tree.keys[first_of(tree.phrases[word])] in ("should", "had", "without", "until", "once")
     if not subjects or not word < subjects[0] < tree.heads[word] or is_condition or tree.relations[word] == "npadvmod":
         return NEEDED
-    dated = any(
-        tree.keys[at] == "ago" or re.fullmatch(r"(?:1\d|20)\d\d", tree.keys[at]) for at in members(tree.phrases[word])
-    )
+    dated = any(tree.keys[at] == "ago" or _YEAR.fullmatch(tree.keys[at]) for at in members(tree.phrases[word]))
     limited = any(_NEEDS_ITS_END.fullmatch(tree.keys[at]) for at in (subjects[0], *tree.children(tree.heads[word])))
     return BOLD if dated or limited else 0.0
 
@@ -142,7 +140,7 @@ def _of_lead_in(tree: Tree, word: int) -> float:
 def _of_preposition(tree: Tree, word: int) -> float:
     key, head = tree.keys[word], tree.heads[word]
     objects = tree.children(word, "pobj")
-    if any(re.fullmatch(r"(?:1\d|20)\d\d", tree.keys[at]) for at in objects):
+    if any(_YEAR.fullmatch(tree.keys[at]) for at in objects):
         return BOLD  # Without its year, old news reads as new.
     if key in _REASONS - {"as"}:
         return SLIGHT if tree.keys[head] not in ("come", "comes", "came", "is", "was") else NEEDED

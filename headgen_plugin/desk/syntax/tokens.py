@@ -23,8 +23,9 @@ _TOKEN = re.compile(
 )
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+def is_word(token: str) -> bool:
+    """Whether a token is more than punctuation."""
+    return token in "&%" or any(map(str.isalnum, token))
 
 
 def tokens_of(sentence: str) -> list[re.Match[str]]:

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import chain, islice
 
 from headgen_plugin.desk.syntax.parser import MOST_TOKENS, Parser
-from headgen_plugin.desk.syntax.tokens import tokens_of, word_set
+from headgen_plugin.desk.syntax.tokens import is_word, tokens_of
+from headgen_plugin.desk.text.english import word_set
 from headgen_plugin.desk.text.parses import ROOT, Parse
 from headgen_plugin.desk.text.terms import fold
 
@@ -55,7 +56,7 @@ class Tree:
         self.texts, self.tags = [sentence[start:end] for start, end in self.spans], [word.tag for word in parse]
         self.heads, self.relations = [word.head for word in parse], [word.relation for word in parse]
         self.keys, self.root = list(map(fold, self.texts)), self.heads.index(ROOT)
-        self.words = sum(1 << at for at, text in enumerate(self.texts) if text in "&%" or any(map(str.isalnum, text)))
+        self.words = sum(1 << at for at, text in enumerate(self.texts) if is_word(text))
         self.phrases = [0] * len(parse)
         """Each word with all that depends on it."""
         self._places: dict[str, int] = {}

@@ -1,22 +1,22 @@
 """The closed classes of English words that casing and the search's guarantees rely on."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-ARTICLES = _words("a an the")
-NEGATIONS = _words("not no never cannot neither nor none nobody nothing without")
-AUXILIARIES = _words("are be been being had has have is was were")
-MODALS = _words("can could may might must should will would")
-TIME_WORDS = _words(
+ARTICLES = word_set("a an the")
+NEGATIONS = word_set("not no never cannot neither nor none nobody nothing without")
+AUXILIARIES = word_set("are be been being had has have is was were")
+MODALS = word_set("can could may might must should will would")
+TIME_WORDS = word_set(
     "monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight earlier last"
 )
 
 # Past forms that are common in news, each with its present.
 IRREGULAR_VERBS = dict(
     pair.split(":")
-    for pair in _words(
+    for pair in word_set(
         "beat:beat became:become began:begin bought:buy broke:break brought:bring came:come caught:catch chose:choose "
         "cut:cut died:die fell:fall fled:flee found:find gave:give got:get grew:grow held:hold hit:hit led:lead "
         "left:leave lost:lose made:make met:meet paid:pay quit:quit rose:rise said:say sank:sink sent:send set:set "
@@ -26,13 +26,13 @@ IRREGULAR_VERBS = dict(
 )
 
 # Title Case leaves these in lower case.
-MINOR_WORDS = ARTICLES | _words("and as at but by for from in into nor of on onto or per to v via vs with")
+MINOR_WORDS = ARTICLES | word_set("and as at but by for from in into nor of on onto or per to v via vs with")
 
 # Parts of a name that stay in lower case: van der Berg, al-Zarqawi.
-PARTICLES = _words("al bin da das de del della den der des di dos du el ibn la le ter van von zu")
+PARTICLES = word_set("al bin da das de del della den der des di dos du el ibn la le ter van von zu")
 
 # A headline can't end on these. Particles that finish a verb ("steps down", "is over") are left out.
-DANGLING = MINOR_WORDS | _words(
+DANGLING = MINOR_WORDS | word_set(
     "about across after against although amid amidst among are be because been before being between could despite "
     "during every had has have her his if including is its may might must my near not our shall should since than "
     "that their these this those though through toward towards under unless until upon versus was were what when "
@@ -42,7 +42,7 @@ DANGLING = MINOR_WORDS | _words(
 FUNCTION_WORDS = (
     DANGLING
     | NEGATIONS
-    | _words(
+    | word_set(
         "again all also am any around back both can did do does down each he here him how i it just me more most now "
         "off only other out over she so some still such them then there they too up us very we why yet you "
         "aren't can't couldn't didn't doesn't don't hasn't haven't isn't shouldn't wasn't weren't won't wouldn't"
@@ -50,16 +50,16 @@ FUNCTION_WORDS = (
 )
 
 # A full stop after these doesn't end a sentence.
-ABBREVIATIONS = _words(
+ABBREVIATIONS = word_set(
     "adm capt co col corp dr ft gen gov inc jr lt ltd maj mr mrs ms mt no prof rep rev sen sgt sr st v vs "
     "jan feb aug sep sept oct nov dec"
 )
 
 # The first half of a name, which is no place to stop.
-NAME_OPENERS = PARTICLES | _words("abu buenos costa dr hong kuala las los mr mrs ms puerto san sri tel")
+NAME_OPENERS = PARTICLES | word_set("abu buenos costa dr hong kuala las los mr mrs ms puerto san sri tel")
 
 # Words that carry a negation's sense, so that "denies" can stand for "did not".
-NEGATIVE_SENSE = _words(
+NEGATIVE_SENSE = word_set(
     "acquit acquits acquitted ban banned bans bar barred bars block blocked blocks cancel canceled cancelled cancels "
     "clear cleared clears decline declined declines denial denied denies deny dismiss dismissed dismisses fail failed "
     "fails failure halt halted halts lack lacks miss missed misses non oppose opposed opposes refusal refuse refused "
@@ -67,13 +67,13 @@ NEGATIVE_SENSE = _words(
 )
 
 # After these, a sentence reports something that it doesn't vouch for.
-DOUBTS = _words(
+DOUBTS = word_set(
     "accused allegations alleged allegedly apparently feared might possibly purportedly reportedly rumored rumoured "
     "supposedly suspected unconfirmed"
 )
 
 # A headline with one of these leaves its claim open, or says whose it is.
-HEDGES = DOUBTS | _words(
+HEDGES = DOUBTS | word_set(
     "accuse accuses allege alleges arrested charged claim claimed claims convicted could denies fear fears guilty may "
     "possible report reported reports said say says sentenced suspect suspects trial"
 )
@@ -82,7 +82,7 @@ HEDGES = DOUBTS | _words(
 BLAME = tuple(
     tuple(family.split(","))
     for family in sorted(
-        _words(
+        word_set(
             "crime,criminal,offen,felon murder,homicid,manslaught,assassin,slay,slain killer,murder,kill "
             "rape,rapist,raping terror fraud,scam,swindl,defraud corrupt,brib,graft theft,thie,steal,stole,robb,burgl "
             "guilt,convict,sentenc abus,molest,assault,paedophil,pedophil liar,lying,lied racis,nazi,fascis "
@@ -90,7 +90,7 @@ BLAME = tuple(
         )
     )
 )
-BLAMING_WORDS = _words(
+BLAMING_WORDS = word_set(
     "crime criminal felon murder murdered murderer homicide manslaughter killer rape raped rapist terrorist terrorism "
     "fraud scam corrupt corruption bribe bribery theft thief thieves steal stole stolen robbery guilty convict "
     "convicted abuse abused abuser molested paedophile pedophile liar lied racist racism fascist stupid idiot arson "
@@ -98,9 +98,9 @@ BLAMING_WORDS = _words(
 )
 
 # Names in capitals that spell a common word.
-ACRONYMS = _words("AIDS ICE IT NICE SWAT US WHO")
+ACRONYMS = word_set("AIDS ICE IT NICE SWAT US WHO")
 # Common words that are more often names in news.
-NAME_LIKE_WORDS = _words("bush china trump turkey")
+NAME_LIKE_WORDS = word_set("bush china trump turkey")
 
 CURRENCY_CODES = {"usd": "$", "aud": "$", "cad": "$", "nzd": "$", "gbp": "£", "eur": "€", "jpy": "¥", "cny": "¥"} | {
     "rmb": "¥",
@@ -110,7 +110,7 @@ CURRENCY_CODES = {"usd": "$", "aud": "$", "cad": "$", "nzd": "$", "gbp": "£", "
 }
 """Each with its sign, if it has one."""
 CURRENCY_NAMES = {"dollar": "$", "pound": "£", "euro": "€", "yen": "¥", "yuan": "¥", "rupee": "₹"}
-MEASURES = _words(
+MEASURES = word_set(
     "acres cents degrees dollars euros hectares kg kilograms kilometers kilometres km kph meters metres miles mph "
     "percent pounds rupees tonnes tons yen yuan"
 )
@@ -128,6 +128,6 @@ _ORDINALS = (
 CARDINALS = dict(zip(_NUMBER_VALUES, _CARDINALS.split(), strict=True))
 ORDINALS = dict(zip(_NUMBER_VALUES[1:], _ORDINALS.split(), strict=True))
 # Amounts that only the same word can ground.
-VAGUE_NUMBERS = _words(
+VAGUE_NUMBERS = word_set(
     "dozen dozens tens hundreds thousands millions billions trillions half twice thirds hundredth thousandth millionth"
 )

@@ -12,6 +12,7 @@ from headgen_plugin.desk.text.parses import ROOT, Parse, parse
 from headgen_plugin.errors import UserError
 from headgen_plugin.lab.parsing.labels import retokenised
 from headgen_plugin.lab.parsing.train import labels_of, logger, save_parser, train
+from headgen_plugin.lab.selecting.flags import add_training_flags
 from headgen_plugin.lab.selecting.words import word_vectors
 
 SENTENCES = 12
@@ -44,9 +45,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder to write")
     parser.add_argument("train", type=Path, help="English news articles")
     parser.add_argument("valid", type=Path, help="other articles, to measure on")
-    parser.add_argument("--words-from", default="google/flan-t5-base", help="the T5 that gives the word vectors")
-    parser.add_argument("--epochs", type=int, default=4)
-    parser.add_argument("--seed", type=int, default=1)
+    add_training_flags(parser, epochs=4)
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     try:

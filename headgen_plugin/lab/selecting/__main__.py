@@ -6,6 +6,7 @@ from pathlib import Path
 
 from headgen_plugin.errors import UserError
 from headgen_plugin.lab.selecting.cases import CaseMaker
+from headgen_plugin.lab.selecting.flags import add_training_flags
 from headgen_plugin.lab.selecting.train import read_stories, save_selector, train
 from headgen_plugin.lab.selecting.words import word_vectors
 
@@ -19,9 +20,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder to write")
     parser.add_argument("news", type=Path, help="English news articles with headlines")
     parser.add_argument("press", type=Path, nargs="*", help="press releases with headlines")
-    parser.add_argument("--words-from", default="google/flan-t5-base", help="the T5 that gives the word vectors")
-    parser.add_argument("--epochs", type=int, default=7)
-    parser.add_argument("--seed", type=int, default=1)
+    add_training_flags(parser, epochs=7)
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     try:

@@ -39,7 +39,7 @@ class GroundedWords(Guarantee):
                 self.inflected.update(inflections(word.lower(), lexicon))
             if word.islower():  # Denied the present tense of a rare verb, a model writes a look-alike.
                 self.inflected.update(filter(None, (present_tense(word, plural) for plural in (False, True))))
-            if not word.islower():
+            else:
                 self.spellings.update(name_forms(word))
         self.folded = set(map(fold, self.spellings))
 

@@ -10,9 +10,9 @@ from difflib import SequenceMatcher
 from headgen_plugin.desk.syntax.headlinese import Headlinese
 from headgen_plugin.desk.syntax.pruning import Clause, vouches
 from headgen_plugin.desk.syntax.risks import CHANGING, NEEDED, QUALIFYING, SETTING
-from headgen_plugin.desk.syntax.tokens import tokens_of, word_set
+from headgen_plugin.desk.syntax.tokens import is_word, tokens_of
 from headgen_plugin.desk.syntax.tree import SUBJECTS, Tree, first_of, members
-from headgen_plugin.desk.text.english import ARTICLES, AUXILIARIES
+from headgen_plugin.desk.text.english import ARTICLES, AUXILIARIES, word_set
 from headgen_plugin.desk.text.terms import fold, root
 
 _FREE = ARTICLES | AUXILIARIES | {"'s", "that", "its", "their", "his", "her", "will"}
@@ -82,7 +82,7 @@ def _aligned(tree: Tree, headline: str) -> tuple[dict[int, str], list[str]]:
     """How the headline spells those of the sentence's words that it has in the same order, and its other words."""
     places = [at for at in members(tree.words) if tree.keys[at] not in _FREE or tree.children(at, *SUBJECTS)]
     free = _FREE - {tree.keys[at] for at in places}
-    words = [fold(token[0]) for token in tokens_of(headline) if any(map(str.isalnum, token[0])) or token[0] in "&%"]
+    words = [fold(token[0]) for token in tokens_of(headline) if is_word(token[0])]
     words = [word for word in words if word not in free]
     matcher = SequenceMatcher(None, [root(tree.keys[at]) for at in places], list(map(root, words)), autojunk=False)
     pairs = {other + n: places[start + n] for start, other, size in matcher.get_matching_blocks() for n in range(size)}
