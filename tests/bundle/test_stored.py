@@ -112,7 +112,13 @@ def test_version_4_gives_its_stored_headlines():
     assert written[:5] == (folder / "headlines.txt").read_text(encoding="utf-8").splitlines()[:5]
 
 
-@pytest.mark.parametrize("folder", [STORED.with_name(f"v{version}") for version in (1, 2, 3, 4)])
+def test_version_5_gives_its_stored_headlines_with_the_built_in_context_encoder():
+    folder = STORED.with_name("v5")
+    written = stored.headgen("write", commands.EXAMPLES / "test.jsonl", "--model", folder / "bundle")
+    assert written.out == (folder / "headlines.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("folder", [STORED.with_name(f"v{version}") for version in (1, 2, 3, 4, 5)])
 def test_the_stored_files_are_small_and_name_no_machine(folder):
     files = [path for path in folder.rglob("*") if path.is_file()]
     assert folder / "bundle" / "model.safetensors" in files

@@ -11,7 +11,7 @@ from headgen_plugin.desk.syntax import parser
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import checksum, fingerprint, read_versioned, verify
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 INDEX = "bundle.json"
 WEIGHTS = "model.safetensors"
 GRAPH_FILES = ("encode.onnx", "step.onnx")

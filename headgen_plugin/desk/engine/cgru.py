@@ -13,6 +13,10 @@ from headgen_plugin.desk.engine.session import Graphs, Runtime, Session
 from headgen_plugin.desk.inputs.extras import Extra
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
 from headgen_plugin.desk.text.subwords import END, PAD
+from headgen_plugin.desk.vectors.context import WordContexts
+
+_CONTEXTS_KEPT = 64
+"""An article is encoded again for each wider search, and for each slot."""
 
 
 class CGRUState(NamedTuple):
@@ -60,6 +64,9 @@ class CGRUEngine:
         self.reads_vectors = config["encoder"] != "words"
         self.reads_subwords = config["word_vectors"] != "doc2vec" or config["copy"] or config["copy_hints"]
         self.splice_cost: float = config.get("splice_cost", 0.0)
+        self.contexts = None
+        if config.get("word_context"):
+            self.contexts = WordContexts(pipeline.subwords, _CONTEXTS_KEPT, runtime.threads)
 
     def encode(self, inputs: Sequence[Input], max_chars: int | None) -> CGRUState:
         words = [item.tokens for item in inputs]
@@ -68,6 +75,8 @@ class CGRUEngine:
         vectors = padded([item.vectors for item in inputs], 0, np.float32)
         lengths = [np.array(list(map(len, words))), np.array([max(len(item.vectors), 1) for item in inputs])]
         feed = {"tokens": tokens, "vectors": vectors}
+        if self.contexts:
+            feed["contexts"] = padded(list(map(self.contexts, words)), 0, np.float32)
         if self.config["encoder"] == "sequence":
             if self.config["word_vectors"] == "doc2vec":
                 rows = [self.pipeline.word_rows(row, self.reads_subwords) for row in words]

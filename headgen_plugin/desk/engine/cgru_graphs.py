@@ -39,10 +39,15 @@ class _CGRU(Graph):
             read = {"sequence": self._sequence(tokens, vectors)}
         else:
             read = {"words": self._embed(tokens, "encoder"), "sentences": vectors}
+        if has_context := self.config.get("word_context"):
+            self.input("contexts", "A", "S", "C")
+            read["words"] = self._with_context(read["words"], "before")
         means = []
         for source, (name, inputs) in zip(self.sources, read.items(), strict=False):
             lengths = self.input(f"lengths{source}", "A", dtype=np.int32)
             annotations = self._bidirectional(inputs, lengths, f"encoder.{name}")
+            if has_context and name == "words":
+                annotations = self._with_context(annotations, "after")
             keys = self._linear(
                 self.op("Reshape", annotations, [-1, 2 * self.size]), f"decoder.attentions.{source}.key"
             )
@@ -86,6 +91,11 @@ class _CGRU(Graph):
             parts.append(self.op("Pad", part, self.op("Concat", [0] * 5, missing, axis=0)))
         order = self.op("Unsqueeze", self.input("order", "A", "L", dtype=np.int64), [2])
         return self.op("GatherND", self.op("Concat", *parts, axis=1), order, batch_dims=1)
+
+    def _with_context(self, values: Value, layer: str) -> Value:
+        """The contexts are zero at padding, and so is their projection."""
+        weight = self.op("Transpose", self.weight(f"encoder.context.{layer}.weight"))
+        return self.op("Add", values, self.op("MatMul", "contexts", weight))
 
     def _bidirectional(self, inputs: Value, lengths: Value, name: str) -> Value:
         """[A, S, 2 hidden], zero at padding. torch orders the gates reset, keep, proposal; ONNX swaps the first two."""

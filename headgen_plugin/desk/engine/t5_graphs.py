@@ -4,6 +4,8 @@ The encoder reads one article of S positions. The step reads R hypotheses of A a
 and T earlier steps. H is the number of heads.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from headgen_plugin.desk.engine.graph import Graph, Quantized, Stored, Value
@@ -17,22 +19,33 @@ _FLOAT = np.dtype(np.float32)
 
 
 def t5_graphs(layout: T5Layout, int8: bool = True) -> Graphs:
-    return Graphs(_T5(layout, int8).encode(), _T5(layout, int8).step())
+    files = {name: Stored(name, 0, _FLOAT, shape) for name, shape in layout.tables().items()}
+    for name, (outputs, inputs) in layout.matrices().items():
+        files[name] = Stored(name, 0, np.dtype(np.int8) if int8 else _FLOAT, (inputs, outputs))
+        files[name + SCALES] = Stored(name + SCALES, 0, _FLOAT, (outputs,))
+    return Graphs(T5Graph(layout, files, int8).encode(), T5Graph(layout, files, int8).step())
 
 
-class _T5(Graph):
-    def __init__(self, layout: T5Layout, int8: bool) -> None:
-        files = {name: Stored(name, 0, _FLOAT, shape) for name, shape in layout.tables().items()}
-        for name, (outputs, inputs) in layout.matrices().items():
-            files[name] = Stored(name, 0, np.dtype(np.int8) if int8 else _FLOAT, (inputs, outputs))
-            files[name + SCALES] = Stored(name + SCALES, 0, _FLOAT, (outputs,))
-        super().__init__(files)
+class T5Graph(Graph):
+    """One graph of a T5. Its matrices are [inputs, outputs], and with `int8` each has its scales."""
+
+    def __init__(self, layout: T5Layout, weights: Mapping[str, np.ndarray | Stored], int8: bool) -> None:
+        super().__init__(weights)
         self.layout = layout
         self.int8 = int8
 
     def encode(self) -> bytes:
         """From the embedded article to each decoder layer's keys [H, head, S] and values [H, S, head] of it."""
-        states = self.input("embedded", "S", self.layout.width)
+        states = self.encoder_layers(self.input("embedded", "S", self.layout.width))
+        normed = self._normed(states, "encoder.final_layer_norm")
+        for block in range(self.layout.decoder_layers):
+            keys, values = self._keys_and_values(normed, f"decoder.block.{block}.layer.1.EncDecAttention")
+            self.output(f"source_keys{block}", keys)
+            self.output(f"source_values{block}", values)
+        return self.serialize("encode")
+
+    def encoder_layers(self, states: Value) -> Value:
+        """From embeddings [S, width] to the last layer's states, before their normalisation."""
         bias = self._position_bias("encoder", self.input("buckets", "S", "S", dtype=np.int64))
         for block in range(self.layout.encoder_layers):
             layer = f"encoder.block.{block}.layer"
@@ -43,12 +56,7 @@ class _T5(Graph):
             mixed = self.op("Transpose", self.op("MatMul", weights, values), perm=[1, 0, 2])
             states = self._add(states, self.op("Flatten", mixed, axis=1), f"{name}.o")
             states = self._feed_forward(states, f"{layer}.1")
-        normed = self._normed(states, "encoder.final_layer_norm")
-        for block in range(self.layout.decoder_layers):
-            keys, values = self._keys_and_values(normed, f"decoder.block.{block}.layer.1.EncDecAttention")
-            self.output(f"source_keys{block}", keys)
-            self.output(f"source_values{block}", values)
-        return self.serialize("encode")
+        return states
 
     def step(self) -> bytes:
         """From each hypothesis's embedded last token to the log-probabilities of its next, over `size` ids."""

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from functools import cached_property
+from itertools import accumulate
 
 import sentencepiece
 
@@ -42,6 +44,18 @@ class T5Subwords(Subwords):
 
     def encode(self, text: str) -> list[int]:
         return [token + SHIFT for token in self._model.encode(self.fold(text))]
+
+    def ends(self, text: str) -> list[int]:
+        """Where each of the text's subwords ends, in characters other than spaces. T5 reads "½" as three of its own."""
+        text = self.fold(text)
+        sizes = {character: _letter_count(self._model.normalize(character)) for character in set(text)}
+        reached = list(accumulate((sizes[character] for character in text.replace(" ", "")), initial=0))
+        pieces = self._model.encode(text, out_type=str)
+        return [bisect_left(reached, end) for end in accumulate(map(_letter_count, pieces))]
+
+
+def _letter_count(piece: str) -> int:
+    return len(piece) - piece.count(WORD_START)
 
 
 def _stand_in(character: str) -> str:

@@ -47,6 +47,8 @@ def _build_for_stock_data(config: Config, pipeline: StockPipeline) -> Network:
             f"a T5 reads its own subwords, not the dictionary of {pipeline.folder}; make the data from the raw "
             f"articles with headgen prepare --pretrained {config.pretrained}"
         )
+    if config.word_context:
+        raise UserError(f"--word-context reads text, not the symbols of {pipeline.folder}; use headgen prepare")
     if shared := [name.replace("_", "-") for name in ("copy", "copy_hints", "tie_embeddings") if getattr(config, name)]:
         pipeline.require_joined(f"this model's --{shared[0]}", f"add {' '.join(f'--no-{name}' for name in shared)}")
     sizes = replace(InputSizes.of(pipeline), separate_source=None if pipeline.joined else len(pipeline.source))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from headgen_plugin.desk.inputs.pipeline import TextPipeline
+from headgen_plugin.desk.text.subwords import Subwords
 from headgen_plugin.errors import UserError
 
 SPLICE_COST = "how strongly a grounded search keeps this model to its article's wording; 0 is not at all"
@@ -45,6 +46,7 @@ class ModelConfig:
     smoothing: int = flag(2, "Q: how far abs's smoothing or convolution reaches to each side", ["abs"])
     source_length: int = flag(100, "how many tokens window_ff reads", ["flat"])
     source_count: int = flag(5, "how many sentences multi_att reads, each as a source", ["sentences"])
+    word_context: bool = flag(False, "also read the opening with the built-in, pretrained encoder of English")
 
     def __post_init__(self) -> None:
         self._check_parts()
@@ -62,6 +64,8 @@ class ModelConfig:
                 raise UserError(f"--{name} ({setting.metadata['help']}) isn't for this architecture; leave it out")
             if parts and value < 1:
                 raise UserError(f"--{name} must be at least 1")
+        if self.word_context and self.encoder not in ("words", "dual"):
+            raise UserError("--word-context is for the baseline, the dual attentions and arnn; leave it out")
         if (self.copy or self.copy_hints) and not self.attends:
             raise UserError("this architecture has no attention to copy with; leave out --copy and --copy-hints")
 
@@ -129,6 +133,8 @@ class InputSizes:
     """An opening's rows among Doc2Vec's word vectors, one per word or one per subword."""
     separate_source: int | None = None
     """The size of the source's dictionary, where it isn't the target's."""
+    subwords: Subwords | None = None
+    """For --word-context, which reads the opening as text."""
 
     @property
     def source_size(self) -> int:
@@ -137,4 +143,4 @@ class InputSizes:
     @classmethod
     def of(cls, pipeline: TextPipeline) -> "InputSizes":
         words = 0 if pipeline.other_encoder else len(pipeline.encoder.words)
-        return cls(pipeline.subwords.widths, pipeline.vector_dim, words, pipeline.word_rows)
+        return cls(pipeline.subwords.widths, pipeline.vector_dim, words, pipeline.word_rows, subwords=pipeline.subwords)

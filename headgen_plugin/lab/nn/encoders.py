@@ -12,6 +12,7 @@ from headgen_plugin.lab.nn.bidirectional import Bidirectional
 from headgen_plugin.lab.nn.config import InputSizes, ModelConfig
 from headgen_plugin.lab.nn.dropout import Dropout
 from headgen_plugin.lab.nn.embedding import Embedding
+from headgen_plugin.lab.nn.word_context import WordContext
 
 BidirectionalGRU = Bidirectional
 """Its name in the first release."""
@@ -59,9 +60,11 @@ class WordEncoder(SubwordEncoder):
     def __init__(self, config: ModelConfig, sizes: InputSizes) -> None:
         super().__init__(config, sizes)
         self.words = Bidirectional(config.embed_dim, config)
+        self.context = WordContext(config, sizes.subwords) if config.word_context else None
 
     def forward(self, sources: Sources) -> list[Encoded]:
-        return [self.words(*self.embed(sources.tokens))]
+        embedded = self.embed(sources.tokens)
+        return [self.context(embedded, self.words) if self.context else self.words(*embedded)]
 
 
 class DualEncoder(WordEncoder):
