@@ -1,25 +1,24 @@
 #!/usr/bin/env bash
-# The built-in `fast`: a cGRU that learns from a teacher's headlines, and last from the corpus's own.
-# It ends in WORK_DIR/bundle. Run it again to continue.
-USAGE='fast.sh CORPUS_DIR WORK_DIR'
+# The built-in `fast`: a cGRU that learns from the model-written headlines in fast-headlines.txt.xz. They were written
+# for sentences of Wikinews, which CORPUS_DIR holds, and of the PRESS files. It ends in WORK_DIR/bundle. Run it again to
+# continue.
+USAGE='fast.sh CORPUS_DIR WORK_DIR [PRESS...]'
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
-(($# == 2)) || usage
 need_operands 2 "$@"
 need_install
 
-corpus=$1 work=$2 arch=dual_att_concat_small
-"$ROOT/scripts/recipes/teacher.sh" "$corpus" "$work/teacher"
+corpus=$1 work=$2 updates=4400
+mkdir -p -- "$work"
+[[ -e $work/train.jsonl ]] || run python -m headgen_plugin.lab.prepare.written_pairs "$work/train.jsonl" \
+    "$ROOT/scripts/recipes/fast-headlines.txt.xz" "$corpus"/train.* "${@:3}"
 
-PASSAGES_FLAGS='--per-article 3' WRITE_FLAGS='--beam 2 --batch-size 48 --max-tokens 32' \
-    PREPARE_FLAGS='--vocab-size 8000 --vector-dim 50 --vector-epochs 6 --opening-tokens 64' \
-    "$ROOT/scripts/distill.sh" "$work/teacher/bundle" "$corpus" "$work/student" $arch \
-    --embed-dim 192 --hidden-dim 192 --attention-dim 128 --embeddings-from google/flan-t5-base --well-formed \
-    --dropout 0.15 --word-dropout 0.05 --lr 0.002 --batch-size 48 --max-epoch 5 --force-anneal 4 --lr-shrink 0.4 \
-    --valid-beam 3
+# The subwords and Doc2Vec stay as they are, so that what users prepared --like fast still fits it.
+run headgen prepare --train "$work/train.jsonl" --valid "$corpus"/valid.* --like fast --out "$work/data"
+headgen train-step "$work" dual_att_concat_small --word-context --embeddings-from google/flan-t5-base \
+    --dropout 0.1 --word-dropout 0.05 --label-smoothing 0 --batch-size 64 --optimizer adam --adam-betas '(0.9,0.98)' \
+    --lr 0.003 --lr-scheduler polynomial_decay --warmup-updates 100 --total-num-update $updates --max-update $updates
 
-student=$work/student/bundle
-run headgen prepare --train "$corpus"/train.* --valid "$corpus"/valid.* --like "$student" --out "$work/data"
-headgen train-step "$work" $arch --from-bundle "$student" \
-    --splice-cost 0.3 --max-epoch 2 --save-interval-updates 51 --keep-interval-updates 4 --max-valid-steps 1
-run headgen export "$work"/checkpoints/checkpoint_*_*.pt --data "$work/data" --out "$work/bundle" --half --select --plain
+# With no training split, the list of common words stays too, and takes nothing from the press releases.
+run headgen prepare --valid "$corpus"/valid.* --like fast --out "$work/words"
+run headgen export "$work/checkpoints/checkpoint_last.pt" --data "$work/words" --out "$work/bundle" --half --select --plain

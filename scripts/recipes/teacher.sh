@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The teacher of the built-in `fast`: flan-t5-small, fine-tuned whole. It ends in WORK_DIR/bundle.
+# A quick teacher for `headgen distill`: flan-t5-small, fine-tuned whole. It ends in WORK_DIR/bundle.
 USAGE='teacher.sh CORPUS_DIR WORK_DIR'
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from headgen_plugin import Headliner
-from headgen_plugin.desk.bundle.folder import CARD, Bundle
+from headgen_plugin.desk.bundle.folder import BUILT_IN, CARD, Bundle
 from headgen_plugin.lab.evaluation.rouge import Rouge
 from tests.bundle.stored import headgen
 from tests.fairseq_layer.commands import examples
@@ -33,6 +33,14 @@ def test_a_built_in_model_is_whole_small_and_credits_its_data(name, arch, megaby
     assert bundle.arch == arch
     assert sum(path.stat().st_size for path in bundle.folder.iterdir()) <= megabytes * 1_000_000
     assert "CC BY 2.5" in (bundle.folder / CARD).read_text()
+
+
+def test_fast_and_its_context_encoder_stay_within_40_megabytes():
+    assert sum(path.stat().st_size for name in ("fast", "context") for path in (BUILT_IN / name).iterdir()) <= 40e6
+
+
+def test_fast_keeps_the_subwords_and_sentence_vectors_that_users_prepared_data_with():
+    assert Bundle("fast").pipeline.fingerprint == "116664b60751a768"
 
 
 def test_fast_beats_the_lead_on_articles_that_it_never_saw_with_no_network(monkeypatch):

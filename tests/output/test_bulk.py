@@ -260,7 +260,8 @@ def test_a_run_that_the_first_release_began_is_finished_in_its_layout(name, tmp_
         "another max_tokens (64)"
         in write(*command, "--max-tokens", 9, "--model", "fast" if name == "fast.txt" else BUNDLE, status=2).err
     )
-    stored.headgen("write", *command) if name == "fast.txt" else write(*command)
+    finished = stored.headgen("write", *command) if name == "fast.txt" else write(*command)
+    assert ("The rest of it is by the new fast" in finished.err) == (name == "fast.txt")
     assert searched == ["2"]
     assert (folder / name).read_bytes().startswith(begun)
     if name == "out.csv":

@@ -3,6 +3,7 @@
 import os
 import shlex
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -65,17 +66,17 @@ def test_a_variable_is_read_as_the_shell_reads_a_command_line(run, tmp_path):
 
 
 def test_the_recipes_train_through_the_workflows(run, tmp_path):
-    run("recipes/fast.sh", "corpus", "work")
-    assert [call[0] for call in calls(tmp_path, "headgen")] == [
-        *("prepare", "train-step", "export", "distill", "prepare", "train-step", "export")
-    ]
     stand_in(tmp_path / "my venv" / "bin" / "python")
+    run("recipes/fast.sh", "corpus", "work", "press")
+    assert [call[0] for call in calls(tmp_path, "headgen")] == ["prepare", "train-step", "prepare", "export"]
+    [[out, headlines, *_, press]] = calls(tmp_path, "python", "-m", "headgen_plugin.lab.prepare.written_pairs")
+    assert (out, Path(headlines).is_file(), press) == ("work/train.jsonl", True, "press")
     run("recipes/best.sh", "corpus", "work", "press=9")
     train, valid = calls(tmp_path, "python", "-m", "headgen_plugin.lab.prepare.tuning_pairs")
     assert (train[0], train[-1], valid[0]) == ("work/train.jsonl", "press=9", "work/valid.jsonl")
-    teacher, student, best = calls(tmp_path, "headgen", "train-step")
-    assert (teacher[:2], best[:2]) == (["work/teacher", "sent2vec_t5"], ["work", "sent2vec_t5"])
-    assert value(student, "--from-bundle") == "work/student/bundle"
+    run("recipes/teacher.sh", "corpus", "work")
+    fast, best, teacher = calls(tmp_path, "headgen", "train-step")
+    assert (fast[1], best[1], teacher[1]) == ("dual_att_concat_small", "sent2vec_t5", "sent2vec_t5")
 
 
 def test_the_slurm_job_starts_one_launcher_for_each_machine(run, tmp_path):

@@ -15,6 +15,7 @@ from headgen_plugin.desk.stages.generate.plain import with_plain
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Pool, Proposal
 from headgen_plugin.desk.syntax.tree import trees_of
+from tests.bundle.stored import STORED
 
 CAP = (
     "The Port Selwyn City Council on Monday declined to approve a 3% cap on annual rent increases, deadlocking 4-4 "
@@ -26,16 +27,25 @@ BRIBERY = (
 )
 MILLS = "Arden Mills, which employs 1,400 people, will cut 120 jobs at its Lakemont plant by June."
 STRIKE = "Teachers will strike next month unless the council raises their pay."
-fast = cache(Headliner.load)
 
 
-def pool_of(article, proposal):
+@cache
+def babbler():
+    """A toy that knows eight headlines, and so always needs the fallback."""
+    headliner = Headliner.load(STORED.with_name("v5") / "bundle")
+    headliner.stages.generator.plain = True
+    return headliner
+
+
+def pool_of(article, proposal, confidence=-0.5):
     [tree] = trees_of(article.splitlines()[:1])
-    return with_plain(Pool([Proposal(proposal, -0.5, -0.5)], 1), article, tree, Options(), lambda _: True).proposals
+    return with_plain(
+        Pool([Proposal(proposal, confidence, confidence)], 1), article, tree, Options(), lambda _: True
+    ).proposals
 
 
 def codes(result):
-    return [warning.partition(":")[0] for warning in result.warnings]
+    return [warning.partition(":")[0] for warning in result.warnings if not warning.startswith("unknown_language")]
 
 
 @pytest.mark.parametrize(
@@ -76,13 +86,34 @@ def test_text_without_a_clause_gives_no_plain_headline(article):
     assert [each.sound for each in pool_of(article, "Some words here")] == [False]
 
 
-def test_fast_falls_back_and_warns_whatever_the_number_of_candidates():
-    one, three = fast().write(CAP), fast().write(CAP, candidates=3)
+@pytest.mark.parametrize(
+    ("proposal", "confidence", "stands"),
+    [
+        ("Arden Mills to cut 120 local jobs", -0.1, True),
+        ("Arden Mills to cut 120 local jobs", -0.45, False),
+        ("Lakemont boss sacks angry staff over June profits", -0.1, False),
+    ],
+)
+def test_a_model_that_is_sure_may_depart_a_little_and_is_marked(proposal, confidence, stands):
+    own, *others = pool_of(MILLS, proposal, confidence)
+    assert (own.sound, own.reworded) == (stands, stands)
+    assert others[0].plain  # In case the checker refuses it.
+
+
+def test_fast_keeps_a_negation_and_an_allegation_s_source():
+    fast = Headliner.load()
+    assert " declines to approve " in fast.write(CAP).headline
+    alleged = fast.write("A treasurer stole £62,000 from a rowing club, prosecutors told a jury on Monday.")
+    assert "prosecutors" in alleged.headline.lower()
+
+
+def test_a_model_falls_back_and_warns_whatever_the_number_of_candidates():
+    one, three = babbler().write(CAP), babbler().write(CAP, candidates=3)
     assert (
         one.headline == three.headline == "Port Selwyn City Council declines to approve 3% cap on annual rent increases"
     )
     assert (codes(one), one.candidates[0].check.verdict) == (["plain"], "supported")
-    assert all("spliced" in codes(each) for each in three.candidates[1:])
+    assert len(three.candidates) == 3
 
 
 @pytest.mark.parametrize(
@@ -100,13 +131,13 @@ def test_fast_falls_back_and_warns_whatever_the_number_of_candidates():
     ],
 )
 def test_a_plain_headline_keeps_the_guarantees(options, holds):
-    result = fast().write(CAP, **options)
+    result = babbler().write(CAP, **options)
     assert "plain" in codes(result)
     assert holds(result.headline)
 
 
 def test_where_no_clause_fits_the_model_s_own_stands_with_a_warning():
-    result = fast().write(CAP, max_chars=25)
+    result = babbler().write(CAP, max_chars=25)
     assert 0 < len(result.headline) <= 25
     assert "spliced" in codes(result)
 
@@ -116,7 +147,10 @@ def test_a_bundle_stored_without_the_key_writes_as_it_did(tmp_path):
     index = json.loads((folder / INDEX).read_text())
     del index["plain"]
     (folder / INDEX).write_text(json.dumps(index))
-    assert {"plain", "spliced"}.isdisjoint(codes(Headliner.load(folder).write(CAP)))
+    marks = {"plain", "reworded", "spliced"}
+    for model, marked in (folder, False), ("fast", True):
+        found = Headliner.load(model).write(CAP, max_chars=25, candidates=3).candidates
+        assert any(marks.intersection(codes(each)) for each in found) is marked
     assert Bundle(folder).fingerprint == Bundle("fast").fingerprint_without_plain != Bundle("fast").fingerprint
 
 

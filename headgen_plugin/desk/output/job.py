@@ -1,6 +1,7 @@
 """What one `headgen write` was asked to do."""
 
 import gc
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
 __all__ = ["STDIN", "Job", "WriteJob"]
 _FIRST_OPTIONS = 12
 """So many of `Options`' fields are in every stored run."""
+_EARLIER_FAST = ("c83e50e49c104a22", "3158afffa833ece3", "024ce4e0821f4a89")
+"""The fingerprints that runs of an earlier release's `fast` stored. Those weights are no longer in the package."""
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,8 @@ class WriteJob(BaseJob[Result]):
     """False to finish a run that began before its model had a selector."""
     plain: bool = True
     """False to finish a run that began before its model had plain headlines."""
+    began_with: str = ""
+    """The model's fingerprint, in a run that today's `fast` finishes for an earlier one."""
 
     activity = "Writing"
     counted = "Warnings"
@@ -69,7 +75,7 @@ class WriteJob(BaseJob[Result]):
         bundle = Bundle(self._bundle)
         selecting = bundle.fingerprint if self.plain else bundle.fingerprint_without_plain
         return {
-            "model": selecting if self.selects else bundle.opening_fingerprint,
+            "model": self.began_with or (selecting if self.selects else bundle.opening_fingerprint),
             "bf16": self.bf16,
             **options,
             "int8": self.int8 or None,
@@ -80,9 +86,13 @@ class WriteJob(BaseJob[Result]):
     def resuming(self, earlier: Mapping[str, Any]) -> Self:
         """This job, set to finish an earlier run. One that began with `fast` keeps it, even if `auto` is now `best`."""
         fast, began_with = Bundle("fast"), earlier.get("model")
+        whole_results = bool(earlier.get("whole_results"))
+        if began_with in _EARLIER_FAST and self.model in ("auto", "fast"):
+            logger.warning("An earlier release's fast began this run. The rest of it is by the new fast.")
+            return replace(self, model="fast", whole_results=whole_results, began_with=began_with)
         was_fast = began_with in (fast.fingerprint, fast.fingerprint_without_plain, fast.opening_fingerprint)
         model = "fast" if was_fast and self.model == "auto" else self._bundle
-        bundle, whole_results = Bundle(model), bool(earlier.get("whole_results"))
+        bundle = Bundle(model)
         selects = began_with != bundle.opening_fingerprint
         plain = selects and began_with != bundle.fingerprint_without_plain
         return replace(self, model=model, whole_results=whole_results, selects=selects, plain=plain)

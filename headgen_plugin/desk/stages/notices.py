@@ -22,6 +22,7 @@ SECOND_CHOICE = "second_choice: the model's choice failed the words checker, whi
 UNSURE = "low_confidence: the model is unsure of this headline"
 PLAIN = "plain: none of the model's headlines looked sound, so this is a main clause from the article"
 SPLICED = "spliced: this may be garbled, since it doesn't join its words as the key sentence does"
+REWORDED = "reworded: this departs from the key sentence's wording, so read it against the article"
 EXTRACTED = "extracted: the model found no wording that meets the request, so this is made of the article's words"
 EMPTY = "empty_article: there are no words to write a headline from"
 NO_HEADLINE = "no_headline: none was found that meets the request; loosen the limits or the required and banned words"

@@ -40,6 +40,8 @@ class Proposal(NamedTuple):
     """False if it looks like a splice of its key sentence. Only fixed proposals are judged, and only with `plain`."""
     plain: bool = False
     """Whether it is a main clause from the article, and not the model's. These come last in a pool."""
+    reworded: bool = False
+    """Whether it passes for sound only because the model is sure of it."""
 
 
 @dataclass(frozen=True)

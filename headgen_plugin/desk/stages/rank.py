@@ -107,7 +107,7 @@ def _fails(check: Check | None) -> bool:
 def _candidate(proposal: Proposal, check: Check | None) -> Candidate:
     warnings = [notices.EXTRACTED] * proposal.extracted + (_check_warnings(check) if check else [])
     warnings += [notices.PLAIN] * proposal.plain + [notices.SPLICED] * (not proposal.sound)
-    warnings += [notices.UNSURE] * _is_unsure(proposal, check)
+    warnings += [notices.REWORDED] * proposal.reworded + [notices.UNSURE] * _is_unsure(proposal, check)
     return Candidate(proposal.text, proposal.score, warnings, check)
 
 

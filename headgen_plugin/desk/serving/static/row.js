@@ -19,7 +19,7 @@ const VERDICTS = {
   none: "",
 };
 // The writer's doubts about its own wording. Its other warnings repeat the check.
-const WRITER_WARNINGS = ["extracted", "low_confidence", "plain", "spliced"];
+const WRITER_WARNINGS = ["extracted", "low_confidence", "plain", "reworded", "spliced"];
 let made = 0;
 
 export class Row {

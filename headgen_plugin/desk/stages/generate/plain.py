@@ -11,7 +11,7 @@ from operator import or_
 
 import numpy as np
 
-from headgen_plugin.desk.stages.generate.soundness import is_sound
+from headgen_plugin.desk.stages.generate.soundness import departures, is_sound
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Pool, Proposal
 from headgen_plugin.desk.syntax.headlinese import Headlinese, short_names
@@ -30,6 +30,8 @@ _WORD, _NAME, _CHOSEN = 0.45, 0.15, 1.0
 _CHARACTER, _ODD_CHARACTER, _RISK = 0.05, 0.1, 6.0
 _LEAST_CONFIDENCE = -1.05
 """Below this, a proposal that hangs together has usually lost its point."""
+_SURE, _DEPARTURE = -0.5, 0.1
+"""The model's first choice may depart from its clause while its confidence, less this for each, is above `_SURE`."""
 _CREDITING = SAYING | QUALIFYING | DOUBTS
 _FEWEST_WORDS = 3
 _SENTENCES = 3
@@ -54,15 +56,17 @@ def with_plain(pool: Pool, article: str, tree: Tree | None, options: Options, ke
         each._replace(sound=each.confidence > _LEAST_CONFIDENCE and bool(key and is_sound(key, each.text)))
         for each in fixed
     ]
+    if key and not fixed[0].sound and fixed[0].confidence - _DEPARTURE * sum(departures(key, fixed[0].text)) > _SURE:
+        fixed[0] = fixed[0]._replace(sound=True, reworded=True)
     # A sound headline may still fail its check, by leaving out who said it.
-    needed = not any(each.sound for each in fixed) or (key and key.tree.having(_CREDITING))
+    needed = not any(each.sound and not each.reworded for each in fixed) or (key and key.tree.having(_CREDITING))
     for clause, shared in _clauses(key, sentences) if needed else ():
         found = _headlines(clause, shared, [each.text for each in fixed], options, article)
         kept = islice((each for each in found if keeps(each[0])), _OFFERED)
         if plain := [Proposal(text, -risk, 0.0, plain=True) for text, risk in kept]:
             break
     agreed = {each.text.lower() for each in plain}
-    fixed = [each._replace(sound=each.sound or each.text.lower() in agreed) for each in fixed]
+    fixed = [each._replace(sound=True, reworded=False) if each.text.lower() in agreed else each for each in fixed]
     return replace(pool, proposals=[*fixed, *pool.proposals[pool.fixed :], *plain])
 
 

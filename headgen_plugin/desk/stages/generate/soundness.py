@@ -1,7 +1,7 @@
 """Whether a copying model's headline reads as its key sentence does, or is a splice of it.
 
 Its words are found in the sentence's tree. In a sound one they are the main clause, and hang together as they did
-there. That rejects some good rewordings, but the model's score tells little: its splices are fluent.
+there. That rejects many good rewordings too, so plain.py lets a model that is sure of itself depart a little.
 """
 
 from collections.abc import Iterator
@@ -25,24 +25,28 @@ _TRANSPARENT = ("government", "total", "series", "republic", "country", "city", 
 
 def is_sound(clause: Clause, headline: str) -> bool:
     """Whether it has the main verb and its subject, adds no word, and neither strands a word nor lacks a needed one."""
+    return not any(departures(clause, headline))
+
+
+def departures(clause: Clause, headline: str) -> Iterator[bool]:
+    """The outcome of each test of the headline against its clause. True is a departure from the clause."""
     tree = clause.tree
     spelled, new_words = _aligned(tree, headline)
     kept = sum(1 << word for word in spelled)
     verb = next((each for each in _main_verbs(tree, tree.root) if each in spelled), None)
-    if verb is None or headline.count(":") > tree.sentence.count(":"):
-        return False
+    yield verb is None or headline.count(":") > tree.sentence.count(":")
+    if verb is None:  # The highest verb that it does have stands in.
+        verbs = [word for word in spelled if tree.tags[word].startswith("V")]
+        verb = min(verbs or spelled or [tree.root], key=lambda word: len(list(tree.lineage(word))))
     subject = _subject(tree, verb)
     future = tree.relations[verb] == "xcomp" or "will" in (tree.keys[at] for at in tree.children(verb))
     children = {child for word in spelled for child in tree.children(word)}.difference(tree.children(verb, *SUBJECTS))
-    return (
-        subject is not None
-        and bool(kept & tree.phrases[subject])
-        and all(future if word == "to" else _is_moved_name(tree, word, kept) for word in new_words)
-        and all(tree.keys[word] == text for word, text in spelled.items() if word not in (verb, clause.credit))
-        and not any(_is_loose(tree, word, kept, verb) for word in spelled if word not in (verb, subject))
-        and not any(_is_missed(clause, child, kept) for child in children)
-        and _has_its_form(tree, verb, spelled[verb], future, fold(headline).split())
-    )
+    yield subject is None or not kept & tree.phrases[subject]
+    yield from (not (future if word == "to" else _is_moved_name(tree, word, kept)) for word in new_words)
+    yield from (tree.keys[word] != text for word, text in spelled.items() if word not in (verb, clause.credit))
+    yield from (_is_loose(tree, word, kept, verb) for word in spelled if word not in (verb, subject))
+    yield from (_is_missed(clause, child, kept) for child in children)
+    yield verb in spelled and not _has_its_form(tree, verb, spelled[verb], future, fold(headline).split())
 
 
 def _has_its_form(tree: Tree, verb: int, spelled: str, future: bool, words: list[str]) -> bool:
