@@ -26,7 +26,7 @@ from headgen_plugin.lab.nn.batch import collate
 from headgen_plugin.lab.nn.model import HeadlineModel
 from headgen_plugin.models.wrapper import FairseqCGRU
 
-SIZES = {"fast's size": (192, 192, 8000, 128), "The thesis's size": (500, 1000, 10_000, 32)}
+SIZES = {"Small": (192, 192, 8000, 128), "The thesis's size": (500, 1000, 10_000, 32)}
 """Embeddings, hidden layer, vocabulary, and sentences a round."""
 SOURCE, STEPS, BEAM, BATCH, ROUNDS = 36, 12, 5, 32, 3
 Search = Callable[[list[ModelInput]], list[list[int]]]
