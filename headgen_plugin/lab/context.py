@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from headgen_plugin.desk.corpus.readers import read_articles
+from headgen_plugin.desk.engine.context import FORMAT_VERSION, GRAPH, INDEX, ContextEncoder
 from headgen_plugin.desk.engine.graph import quantize_matrix
 from headgen_plugin.desk.engine.session import Runtime
 from headgen_plugin.desk.engine.t5_convert import T5Weights
@@ -22,7 +23,6 @@ from headgen_plugin.desk.engine.t5_layout import EMBEDDINGS, T5Layout
 from headgen_plugin.desk.hub import weights_folder
 from headgen_plugin.desk.stages.read import read
 from headgen_plugin.desk.text.t5_subwords import MODEL_FILE
-from headgen_plugin.desk.vectors.context import FORMAT_VERSION, GRAPH, INDEX, ContextEncoder
 from headgen_plugin.errors import UserError
 from headgen_plugin.files import StagedFolder, checksum, read_json, write_json
 

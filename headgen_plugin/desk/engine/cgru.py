@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from headgen_plugin.desk.engine.beams import Beams, padded, padding_bias
+from headgen_plugin.desk.engine.context import WordContexts
 from headgen_plugin.desk.engine.interface import TooWide
 from headgen_plugin.desk.engine.length import waves
 from headgen_plugin.desk.engine.session import Graphs, Runtime, Session
 from headgen_plugin.desk.inputs.extras import Extra
 from headgen_plugin.desk.inputs.pipeline import Input, TextPipeline
 from headgen_plugin.desk.text.subwords import END, PAD
-from headgen_plugin.desk.vectors.context import WordContexts
 
 _CONTEXTS_KEPT = 64
 """An article is encoded again for each wider search, and for each slot."""

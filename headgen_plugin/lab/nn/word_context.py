@@ -4,8 +4,8 @@ import torch
 from torch import nn
 from torch.nn.utils.rnn import pad_sequence
 
+from headgen_plugin.desk.engine.context import WIDTH, WordContexts
 from headgen_plugin.desk.text.subwords import Subwords
-from headgen_plugin.desk.vectors.context import WIDTH, WordContexts
 from headgen_plugin.lab.nn.batch import Encoded
 from headgen_plugin.lab.nn.bidirectional import Bidirectional
 from headgen_plugin.lab.nn.config import ModelConfig

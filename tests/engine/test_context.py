@@ -8,10 +8,10 @@ import pytest
 import torch
 
 from headgen_plugin import Headliner, UserError
+from headgen_plugin.desk.engine.context import BUILT_IN, GRAPH, WIDTH, ContextEncoder, WordContexts
 from headgen_plugin.desk.engine.session import Runtime
 from headgen_plugin.desk.inputs.pipeline import TextPipeline
 from headgen_plugin.desk.text.subwords import END
-from headgen_plugin.desk.vectors.context import BUILT_IN, GRAPH, WIDTH, ContextEncoder, WordContexts
 from headgen_plugin.lab.adapter import Ensemble
 from headgen_plugin.lab.context import make_encoder
 from headgen_plugin.lab.export.export import export
