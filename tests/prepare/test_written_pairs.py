@@ -27,6 +27,11 @@ def test_a_lead_gets_its_article_and_a_later_sentence_stands_alone(tmp_path):
     ]
 
 
+def test_blank_lines_and_trailing_spaces_are_nothing(tmp_path):
+    (tmp_path / "given").write_text(f"{FORMAT} \n\n0123456789 [0:5] wins \n \n")
+    assert read_headlines(tmp_path / "given") == {"0123456789": ["[0:5] wins"]}
+
+
 def test_another_file_is_refused(tmp_path):
     (tmp_path / "other").write_text("headgen written headlines 2\n")
     with pytest.raises(UserError, match="other doesn't begin with"):

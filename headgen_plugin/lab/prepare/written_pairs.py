@@ -31,7 +31,7 @@ def key_of(sentence: str) -> str:
 
 def read_headlines(path: Path) -> dict[str, list[str]]:
     """Each key's headlines, with their spans as they are stored."""
-    lines, headlines = iter(read_lines(path)), defaultdict(list)
+    lines, headlines = filter(None, map(str.strip, read_lines(path))), defaultdict(list)
     if next(lines, "") != FORMAT:
         raise UserError(f"{path} doesn't begin with {FORMAT!r}; give scripts/recipes/fast-headlines.txt.xz")
     for key, _, headline in (line.partition(" ") for line in lines):
