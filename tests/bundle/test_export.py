@@ -185,7 +185,7 @@ def test_a_cut_or_missing_file_is_named(name, bundle):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format_version": 5, "checksums": None}, "has format version 5 and this headgen reads up to 4; upgrade"),
+        ({"format_version": 6, "checksums": None}, "has format version 6 and this headgen reads up to 5; upgrade"),
         ({"arch": "of_the_future"}, "no architecture of_the_future; install the package that adds it, or upgrade"),
         ({"checksums": []}, "is damaged: it has no checksums"),
         ({"config": {"hidden_dim": "wide"}}, "has a config that this headgen can't build"),
