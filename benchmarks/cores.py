@@ -14,12 +14,11 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from serving import ROOT, post, running_server
+from serving import ROOT, distinct, post, running_server
 
 from headgen_plugin import Headliner
 from headgen_plugin.desk.corpus.readers import read_articles
@@ -63,7 +62,7 @@ def articles_a_second(model: str, articles: list[str]) -> float:
     headliner, sample = Headliner.load(model), articles[:16]
     list(headliner.write_many(sample))
     started = perf_counter()
-    list(headliner.write_many(sample))
+    list(headliner.write_many(distinct(sample, len(sample))))
     return len(sample) / (perf_counter() - started)
 
 
@@ -76,7 +75,7 @@ def main() -> None:
     parser.add_argument("--articles", type=Path, nargs="+", default=sorted((ROOT / "examples").glob("*.jsonl")))
     args = parser.parse_args()
     texts = [article.text for article in read_articles(args.articles)]
-    articles = list(islice(cycle(texts), round(args.seconds * articles_a_second(args.model, texts))))
+    articles = distinct(texts, round(args.seconds * articles_a_second(args.model, texts)))
     seconds, answers = {1: 0.0, 2: 0.0}, set()
     with (jobs if args.what == "jobs" else workers)(args.model) as write:
         if args.what == "workers":  # A server runs for long, so neither is timed with its caches cold.

@@ -9,7 +9,7 @@ import json
 import statistics
 import time
 
-from serving import ROOT, Load, running_server
+from serving import ROOT, Load, distinct, running_server
 
 from headgen_plugin.desk.corpus.readers import read_articles
 from headgen_plugin.desk.serving import limits
@@ -31,9 +31,10 @@ def main() -> None:
     args = parser.parse_args()
     articles = [article.text for article in read_articles(sorted((ROOT / "examples").glob("*.jsonl")))]
     with running_server(args.model) as address:
-        load = Load(address, articles, 60)
+        load = Load(address, [], 60)
 
-        def report(name: str) -> float:
+        def report(name: str, turn: int) -> float:
+            load.articles = distinct(articles, args.requests, turn * args.requests * len(articles))
             answers = load.send(range(args.requests), 1)[0]
             assert all(answer.status == 200 for answer in answers)
             waits, memory = [answer.seconds for answer in answers], load.metrics()["process_resident_memory_bytes"]
@@ -43,11 +44,11 @@ def main() -> None:
             )
             return median
 
-        load.send(range(args.requests), 1)  # It fills the caches, so that neither side is timed cold.
-        alone = report("Alone")
+        report("Cold", 0)
+        alone = report("Alone", 1)
         heavy, body = http.client.HTTPConnection(address), {"articles": articles[: limits.ARTICLES], **HEAVIEST}
         heavy.request("POST", "/v1/headlines", json.dumps(body).encode(), {"Content-Type": "application/json"})
-        print(f"ratio: {report('Beside the heavy request') / alone:.2f}")
+        print(f"ratio: {report('Beside the heavy request', 2) / alone:.2f}")
         left, started = load.metrics()["headgen_queued_articles"], time.perf_counter()
         heavy.close()
         while load.metrics()["headgen_running_articles"]:

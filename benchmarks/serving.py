@@ -104,6 +104,11 @@ class Load:
         return Reply(number, status, result.get("id"), result.get("headline"), time.perf_counter() - started)
 
 
+def distinct(texts: list[str], count: int, start: int = 0) -> list[str]:
+    """The texts in turn, each time with another first sentence, since a model remembers its last few openings."""
+    return [texts[n % len(texts)].replace(". ", f" in zone {n}. ", 1) for n in range(start, start + count)]
+
+
 def report(name: str, answers: list[Reply], seconds: float) -> float:
     percentiles = statistics.quantiles([1000 * answer.seconds for answer in answers], n=100)
     rate = len(answers) / seconds
@@ -156,7 +161,8 @@ def main() -> None:
     parser.add_argument("--batch-size", help="passed to the server")
     parser.add_argument("--articles", type=Path, nargs="+", default=sorted((ROOT / "examples").glob("*.jsonl")))
     args = parser.parse_args()
-    articles = [article.text for article in read_articles(args.articles)]
+    texts = [article.text for article in read_articles(args.articles)]
+    articles = distinct(texts, max(len(texts), 100))
     with running_server(args.model, *(["--batch-size", args.batch_size] if args.batch_size else [])) as address:
         met = measure(Load(address, articles, args.max_chars), args.clients, args.requests)
     sys.exit(0 if met else 1)
