@@ -72,6 +72,8 @@ def holds(guarantee, headline):
             ["Rs 4.5 lakh", "₹4.5 lakh", "Rs 450,000"],
             ["4.5 lakh", "Rs 4.5", "Rs 4.5 crore", "$4.5 lakh", "lakh"],
         ),
+        ("45 of its 310 stores", ["45 of 310 stores", "45, 310"], ["45 310 stores", "310 45"]),
+        ("in 2008 45 shut, and 3 of 12 more", ["2008 45 shut"], ["2008 3 shut", "3 12 shut"]),
         ("Rs 500 crore", ["Rs 500 crore", "₹5bn"], ["Rs crore", "Rs 500", "500 crores dollars"]),
         ("a 22-year-old for $22 million", ["$22 million", "$22m", "22"], ["$22", "22 dollars", "22%", "£22m"]),
         ("£3m, or 4 million US dollars", ["$4m", "4 million dollars", "£3 million"], ["$3m", "£4m", "USD 3 million"]),

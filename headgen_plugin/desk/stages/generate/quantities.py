@@ -10,15 +10,18 @@ from headgen_plugin.desk.text.terms import fold
 from headgen_plugin.desk.text.units import PERCENT, unit_of, units_in_article
 
 _LINKS = frozenset({"and", "minus", "per", *CURRENCY_CODES, *(f"{code}." for code in CURRENCY_CODES)})
+_SIDE_BY_SIDE = re.compile(r"(?<!\d)(\d+)\s+(?=(\d+))")
 
 
 class GroundedNumbers(Guarantee):
     """A number is the article's, however it is spelled.
 
     4.2 has to go on to "billion" if it does there, and 7 to "percent". $22 isn't grounded by a 22-year-old.
+    Figures stand side by side only if they do there, since "45 310" reads as one number.
     """
 
     def __init__(self, article: str) -> None:
+        self.neighbours = set(_SIDE_BY_SIDE.findall(article))
         self.spellings: set[str] = set()
         self.with_units: set[tuple[str, str]] = set()
         self.bare: set[str] = set()  # Those that are whole without a unit.
@@ -37,10 +40,16 @@ class GroundedNumbers(Guarantee):
                 self.unfinished[key] = min(rest, self.unfinished.get(key, rest))
 
     def allows(self, draft: Draft) -> bool:
-        return self._owed(draft) is not None
+        return not self._joins_figures(draft) and self._owed(draft) is not None
 
     def owed(self, draft: Draft) -> int:
         return self._owed(draft) or 0
+
+    def _joins_figures(self, draft: Draft) -> bool:
+        if len(draft.chunks) < 2 or not draft.chunks[-1].numeric:
+            return False
+        before, last = draft.chunks[-2:]
+        return not self.neighbours.issuperset(_SIDE_BY_SIDE.findall(f"{before.text.split()[-1]} {last.text}"))
 
     def _owed(self, draft: Draft) -> int | None:
         """How many characters the draft's last number still needs, or None if it can't become the article's."""
