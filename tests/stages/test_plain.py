@@ -100,6 +100,26 @@ def test_a_model_that_is_sure_may_depart_a_little_and_is_marked(proposal, confid
     assert others[0].plain  # In case the checker refuses it.
 
 
+@pytest.mark.parametrize(
+    ("sentence", "proposal", "stands"),
+    [
+        ("Police freed three of the 12 suspects on Monday.", "Police free three suspects", True),
+        ("Police freed three of the 12 suspects on Monday.", "Police free 12 suspects", False),
+        ("Police freed three of the 12 suspects on Monday.", "Police free three", False),
+        ("Nine out of 40 schools failed the test.", "40 schools fail test", False),
+    ],
+)
+def test_no_confidence_lets_a_share_lose_its_part_or_its_whole(sentence, proposal, stands):
+    assert pool_of(sentence, proposal, -0.01)[0].sound == stands
+
+
+def test_further_candidates_are_judged_too():
+    texts = "Arden Mills to cut 120 jobs", "Lakemont boss sacks angry staff over June profits"
+    pool = Pool([Proposal(text, -0.1, -0.1) for text in texts], fixed=1)
+    judged = with_plain(pool, MILLS, trees_of([MILLS])[0], Options(), lambda text: True)
+    assert [each.sound for each in judged.proposals[:2]] == [True, False]
+
+
 def test_fast_keeps_a_negation_and_an_allegation_s_source():
     fast = Headliner.load()
     assert " declines to approve " in fast.write(CAP).headline

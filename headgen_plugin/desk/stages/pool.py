@@ -37,7 +37,7 @@ class Proposal(NamedTuple):
     extracted: bool = False
     """Whether it is made of runs of the article's words, because the model found no wording."""
     sound: bool = True
-    """False if it looks like a splice of its key sentence. Only fixed proposals are judged, and only with `plain`."""
+    """False if it looks like a splice of its key sentence. It is judged only with `plain`."""
     plain: bool = False
     """Whether it is a main clause from the article, and not the model's. These come last in a pool."""
     reworded: bool = False

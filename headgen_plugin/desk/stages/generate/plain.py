@@ -11,7 +11,7 @@ from operator import or_
 
 import numpy as np
 
-from headgen_plugin.desk.stages.generate.soundness import departures, is_sound
+from headgen_plugin.desk.stages.generate.soundness import departures, is_sound, splits_a_share
 from headgen_plugin.desk.stages.options import Options
 from headgen_plugin.desk.stages.pool import Pool, Proposal
 from headgen_plugin.desk.syntax.headlinese import Headlinese, short_names
@@ -43,20 +43,21 @@ _OFFERED = 2
 
 
 def with_plain(pool: Pool, article: str, tree: Tree | None, options: Options, keeps: Callable[[str], bool]) -> Pool:
-    """The pool with its fixed proposals marked as sound or not, and with plain headlines at its end.
+    """The pool with its proposals marked as sound or not, and with plain headlines at its end.
 
     `article` has a sentence a line, and `tree` is of the first, the key sentence. `keeps` says whether a text keeps
     the guarantees.
     """
     if not pool.proposals:
         return pool
-    fixed, sentences = pool.proposals[: pool.fixed], article.split("\n", _SENTENCES)[:_SENTENCES]
+    sentences = article.split("\n", _SENTENCES)[:_SENTENCES]
     key, plain = main_clause(tree) if tree else None, []
-    fixed = [
+    judged = [
         each._replace(sound=each.confidence > _LEAST_CONFIDENCE and bool(key and is_sound(key, each.text)))
-        for each in fixed
+        for each in pool.proposals
     ]
-    if key and not fixed[0].sound and fixed[0].confidence - _DEPARTURE * sum(departures(key, fixed[0].text)) > _SURE:
+    fixed = judged[: pool.fixed]
+    if key and not fixed[0].sound and _may_depart(key, fixed[0]):
         fixed[0] = fixed[0]._replace(sound=True, reworded=True)
     # A sound headline may still fail its check, by leaving out who said it.
     needed = not any(each.sound and not each.reworded for each in fixed) or (key and key.tree.having(_CREDITING))
@@ -67,7 +68,12 @@ def with_plain(pool: Pool, article: str, tree: Tree | None, options: Options, ke
             break
     agreed = {each.text.lower() for each in plain}
     fixed = [each._replace(sound=True, reworded=False) if each.text.lower() in agreed else each for each in fixed]
-    return replace(pool, proposals=[*fixed, *pool.proposals[pool.fixed :], *plain])
+    return replace(pool, proposals=[*fixed, *judged[pool.fixed :], *plain])
+
+
+def _may_depart(key: Clause, proposal: Proposal) -> bool:
+    is_sure = proposal.confidence - _DEPARTURE * sum(departures(key, proposal.text)) > _SURE
+    return is_sure and not splits_a_share(key.tree, proposal.text)
 
 
 def _clauses(key: Clause | None, sentences: Sequence[str]) -> Iterator[tuple[Clause, int]]:

@@ -49,6 +49,17 @@ def departures(clause: Clause, headline: str) -> Iterator[bool]:
     yield verb in spelled and not _has_its_form(tree, verb, spelled[verb], future, fold(headline).split())
 
 
+def splits_a_share(tree: Tree, headline: str) -> bool:
+    """Whether, of "45 of its 310 stores", it has the part without the stores, or the stores without the part."""
+    spelled = _aligned(tree, headline)[0]
+    for link in members(tree.having({"of"})):
+        part = tree.heads[tree.heads[link]] if tree.keys[tree.heads[link]] == "out" else tree.heads[link]
+        wholes = [at for at in tree.children(link, "pobj") if tree.tags[at] == "NNS"]
+        if tree.tags[part] == "CD" and any((part in spelled) != (whole in spelled) for whole in wholes):
+            return True
+    return False
+
+
 def _has_its_form(tree: Tree, verb: int, spelled: str, future: bool, words: list[str]) -> bool:
     """Whether the verb has a headline's tense, agrees with its subject, and keeps the "to" or "has" that it needs."""
     wanted = Headlinese(Clause(tree, verb)).texts
