@@ -1,9 +1,8 @@
 """Do sentence vectors help when the news isn't first? python benchmarks/sentence_vectors.py WORK_DIR
 
 WORK_DIR is from `headgen compare --seeds N`, with the baseline and STUDIED among its systems. Each run of STUDIED is
-decoded again: with its vectors ablated, and with another sentence for the word encoder. Those headlines are kept in
-the run's folder. It prints ROUGE-1 F1 by the place of the key sentence, which shares most content words with the
-editor's headline.
+decoded again: with its vectors ablated, and with another sentence for the word encoder. It prints ROUGE-1 F1 by the
+place of the key sentence, which shares most content words with the editor's headline.
 """
 
 import sys
@@ -20,7 +19,6 @@ from headgen_plugin.desk.stages.select.passage import key_sentence
 from headgen_plugin.desk.stages.select.selector import Selector
 from headgen_plugin.desk.text.segmenting import Segmented
 from headgen_plugin.desk.text.subwords import END
-from headgen_plugin.files import write_text
 from headgen_plugin.lab.adapter import Request, Writer
 from headgen_plugin.lab.evaluation.comparison import Scores, p_text, rouge_array
 from headgen_plugin.lab.evaluation.rouge import Rouge
@@ -58,17 +56,13 @@ def changed_requests(results: Results, keys: Sequence[int]) -> Iterator[tuple[st
         yield f"ablate-{name}", [request(number, ablated[number]) for number in range(len(keys))]
 
 
-def decoded(results: Results, folder: Path, headlines: Sequence[str], name: str, requests: list[Request]) -> list[str]:
+def decoded(writer: Writer, headlines: Sequence[str], requests: list[Request]) -> list[str]:
     """One run's `headlines`, with those of the `requests` written again."""
-    path, pipeline = folder / f"{TEST}.{name}.hyp", results.data.pipeline
-    if not path.exists():
-        network = Checkpoint(folder / "checkpoints" / BEST).network(pipeline)
-        writer, lines = Writer([network], pipeline, form="quick"), list(headlines)
-        for start in range(0, len(requests), BATCH_SIZE):
-            for result in writer.write(requests[start : start + BATCH_SIZE], Options()):
-                lines[int(result.id)] = result.headline
-        write_text(path, "".join(f"{line}\n" for line in lines))
-    return path.read_text(encoding="utf-8").splitlines()
+    lines = list(headlines)
+    for start in range(0, len(requests), BATCH_SIZE):
+        for result in writer.write(requests[start : start + BATCH_SIZE], Options()):
+            lines[int(result.id)] = result.headline
+    return lines
 
 
 def print_table(results: Results, systems: Mapping[str, Runs], baseline: str, keys: np.ndarray) -> None:
@@ -105,10 +99,11 @@ def main(work: Path) -> None:
     systems = {name: system.runs for name, system in results.systems.items()}
     print_table(results, systems, BASELINE, np.array(keys))
 
-    folders = [work / STUDIED, *seed_folders(work / STUDIED).values()]
-    runs = list(zip(folders, systems[STUDIED], strict=True))
+    folders, pipeline = [work / STUDIED, *seed_folders(work / STUDIED).values()], results.data.pipeline
+    networks = [Checkpoint(folder / "checkpoints" / BEST).network(pipeline) for folder in folders]
+    writers = [Writer([network], pipeline, form="quick") for network in networks]
     experiments = {
-        name: [decoded(results, *run, name, requests) for run in runs]
+        name: [decoded(writer, run, requests) for writer, run in zip(writers, systems[STUDIED], strict=True)]
         for name, requests in changed_requests(results, keys)
     }
     print_table(results, {STUDIED: systems[STUDIED], **experiments}, STUDIED, np.array(keys))
